@@ -4,8 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
+import yaml
 
 from outstage.errors import BadSetup
 
@@ -19,8 +18,8 @@ ROOT = _HERE / "bundled" if (_HERE / "bundled").is_dir() else _HERE.parents[1]
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        document = YAML().load(path) if path.exists() else None
-    except YAMLError as error:
+        document = yaml.safe_load(path.read_bytes()) if path.exists() else None
+    except yaml.YAMLError as error:
         raise BadSetup(f"{path} is not valid YAML. Mend it and try again.\n{error}") from None
     if not isinstance(document, dict | None):
         raise BadSetup(f"{path} must hold a YAML mapping. Mend it and try again.")
@@ -40,18 +39,30 @@ def install_package(project: Path) -> None:
 def _list_package(project: Path) -> None:
     dependencies = project / "dependencies.yml"
     path = dependencies if "packages" in read_yaml(dependencies) else project / "packages.yml"
-    document = read_yaml(path)
-    document["packages"] = packages = document.get("packages") or []
+    packages = read_yaml(path).get("packages") or []
     if not isinstance(packages, list) or not all(isinstance(package, dict) for package in packages):
         raise BadSetup(f"In {path.name}, packages must be a list of entries such as '- package: NAME'. Mend it first.")
     if {"local": VENDOR_PATH} in packages:
         return
     if any("outstage" in str(package.get(key, "")).lower() for package in packages for key in ("git", "local")):
         raise BadSetup(f"{path.name} already installs Outstage another way. Run dbt deps, or remove that entry first.")
-    packages.append({"local": VENDOR_PATH})
-    writer = YAML()
-    writer.indent(mapping=2, sequence=4, offset=2)
-    writer.dump(document, path)
+    _add_package(path)
+
+
+def _add_package(path: Path) -> None:
+    """With ruamel.yaml, which keeps the file's comments."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    editor = YAML()
+    editor.indent(mapping=2, sequence=4, offset=2)
+    try:
+        document = (editor.load(path) if path.exists() else None) or {}
+    except YAMLError as error:  # It refuses a repeated key, which pyyaml lets through.
+        raise BadSetup(f"{path} cannot be edited safely. Mend it and try again.\n{error}") from None
+    document["packages"] = document.get("packages") or []
+    document["packages"].append({"local": VENDOR_PATH})
+    editor.dump(document, path)
 
 
 def _copy_package(destination: Path) -> None:
