@@ -1,68 +1,69 @@
 {% macro checked_dataset(given, rules, place, problems) %}
     {% set dataset = outstage.checked_keys(given, rules.dataset, place, problems) %}
     {% set origins = [dataset.model, dataset.source, dataset.relation] | select | list %}
-    {% if origins | length > 1 %} {% do problems.append(place ~ ": give only one of model, source and relation.") %}
-    {% elif not origins %} {% do dataset.update(relation=outstage.default_view()) %}
-    {% endif %}
-    {% if dataset.relation and not outstage.name_parts(dataset.relation) %}
-        {% do problems.append(
-            place
-            ~ ".relation must be database.schema.view, with double quotes around a part that has odd characters."
-        ) %}
-    {% endif %}
-    {% if dataset.lookback_days > 36500 %}
-        {% do problems.append(place ~ ".lookback_days must be at most 36500.") %}
-    {% endif %}
-    {% if dataset.order_by and not outstage.sort_terms(dataset.order_by) %}
-        {% do problems.append(
-            place
-            ~ ".order_by must list columns of the view, such as 'loaded_at desc, id'. Put any expression in the view."
-        ) %}
-    {% endif %}
+    {% if not origins %} {% do dataset.update(relation=outstage.default_view()) %} {% endif %}
+    {% do outstage.require(place, problems, [
+        [origins | length <= 1, ": give only one of model, source and relation."],
+        [
+            not dataset.relation or outstage.name_parts(dataset.relation),
+            ".relation must be database.schema.view, with double quotes around a part that has odd characters.",
+        ],
+        [dataset.lookback_days <= 36500, ".lookback_days must be at most 36500."],
+        [
+            not dataset.order_by or outstage.sort_terms(dataset.order_by),
+            ".order_by must list columns of the view, such as 'loaded_at desc, id'. Put any expression in the view.",
+        ],
+    ]) %}
     {% if dataset.deliver is not none %}
         {% do dataset.update(deliver=outstage.checked_delivery(dataset.deliver, rules, place ~ ".deliver", problems)) %}
     {% endif %}
     {{ return(dataset) }}
 {% endmacro %}
 
-
 {# No message repeats a value here: a token pasted into the wrong key must not reach a log. #}
 {% macro checked_delivery(given, rules, place, problems) %}
     {% set deliver = outstage.checked_keys(given, rules.deliver, place, problems) %}
     {% set matches = modules.re.fullmatch %}
-    {% set host = "(https://[A-Za-z0-9.-]+|https?://(localhost|127(\\.(25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})){3}|\\[::1\\]))" %}
-    {% for is_valid, problem in [
+    {% set host = (
+        "(https://[A-Za-z0-9.-]+|https?://(localhost|127(\\.(25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})){3}|\\[::1\\]))"
+    ) %}
+    {% do outstage.require(place, problems, [
         [deliver.targets, ".targets is required: list the dbt targets that may send, such as [prod]."],
-        [matches(host ~ "(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?", deliver.url), ".url must be https://host[/path]. Only a loopback address may use http."],
-        [matches("[A-Za-z_][A-Za-z0-9_]{0,99}", deliver.token_env), ".token_env must be the name of an environment variable, not the token."],
+        [
+            matches(host ~ "(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?", deliver.url),
+            ".url must be https://host[/path]. Only a loopback address may use http.",
+        ],
+        [
+            matches("[A-Za-z_][A-Za-z0-9_]{0,99}", deliver.token_env),
+            ".token_env must be the name of an environment variable, not the token.",
+        ],
         [deliver.batch_size <= 50000, ".batch_size must be at most 50000, the API's limit."],
         [deliver.retries <= 10, ".retries must be at most 10."],
         [matches("[!-~]*", deliver.tenant_id or ""), ".tenant_id must be ASCII without spaces."],
-    ] if not is_valid %}
-        {% do problems.append(place ~ problem) %}
-    {% endfor %}
+    ]) %}
     {% set url = deliver.url.rstrip("/").removesuffix("/datahub/v1") %}
     {{ return(dict(deliver, url=url, destination=url ~ ("#" ~ deliver.tenant_id if deliver.tenant_id else ""))) }}
 {% endmacro %}
 
-
 {% macro checked_segment(given, rules, place, problems) %}
     {% set segment = outstage.checked_keys(given, rules.segment, place, problems) %}
+    {% do outstage.require(place, problems, [
+        [
+            segment.workspaces is not none,
+            ".workspaces is required: a list, {model: name} or {source: [source_name, table_name]}.",
+        ],
+        [
+            not segment.schema or outstage.name_parts(segment.schema) | length in (1, 2),
+            ".schema must be schema or database.schema, with double quotes around a part that has odd characters.",
+        ],
+    ]) %}
 
-    {% if segment.workspaces is none %}
-        {% do problems.append(
-            place ~ ".workspaces is required: a list, {model: name} or {source: [source_name, table_name]}."
-        ) %}
-    {% elif segment.workspaces is not mapping %}
+    {% if segment.workspaces is not none and segment.workspaces is not mapping %}
         {% set listed = [] %}
         {% for entry in segment.workspaces if entry is not none %}
+            {% set keys = entry if entry is mapping else {"client_id": entry} %}
             {% do listed.append(
-                outstage.checked_keys(
-                    entry if entry is mapping else {"client_id": entry},
-                    rules.workspace,
-                    place ~ ".workspaces[" ~ loop.index ~ "]",
-                    problems,
-                )
+                outstage.checked_keys(keys, rules.workspace, place ~ ".workspaces[" ~ loop.index ~ "]", problems)
             ) %}
         {% endfor %}
         {% do segment.update(workspaces=listed) %}
@@ -70,9 +71,11 @@
 
     {% for key in ["workspaces", "lifecycle"] if segment[key] is mapping %}
         {% set origin = outstage.checked_keys(segment[key], rules.origin, place ~ "." ~ key, problems) %}
-        {% if origin.values() | select | list | length != 1 %}
-            {% do problems.append(place ~ "." ~ key ~ ": give either model or source.") %}
-        {% endif %}
+        {% do outstage.require(
+            place ~ "." ~ key,
+            problems,
+            [[origin.values() | select | list | length == 1, ": give either model or source."]],
+        ) %}
         {% do segment.update({key: origin}) %}
     {% endfor %}
 
@@ -84,16 +87,10 @@
         {% else %} {% do grain.update({object | lower: columns}) %}
         {% endif %}
     {% endfor %}
+    {{ return(dict(segment, grain=grain, shared=segment.shared | map("lower") | list, prefix=segment.prefix | lower)) }}
+{% endmacro %}
 
-    {% if segment.schema and (outstage.name_parts(segment.schema) | length) not in (1, 2) %}
-        {% do problems.append(
-            place
-            ~ ".schema must be schema or database.schema, with double quotes around a part that has odd characters."
-        ) %}
-    {% endif %}
-    {{
-        return(
-            dict(segment, grain=grain, shared=segment.shared | map("lower") | list, prefix=segment.prefix | lower)
-        )
-    }}
+{# Each of `conditions` is [what must hold, the rest of the sentence if it does not]. #}
+{% macro require(place, problems, conditions) %}
+    {% for holds, problem in conditions if not holds %} {% do problems.append(place ~ problem) %} {% endfor %}
 {% endmacro %}

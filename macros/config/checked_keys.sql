@@ -1,7 +1,6 @@
 {# `given` with defaults filled in. Unknown keys and wrong values go to `problems`. #}
 {% macro checked_keys(given, rules, place, problems) %}
-    {% set values = {} %}
-    {% for key, rule in rules.items() %} {% do values.update({key: rule[1]}) %} {% endfor %}
+    {% set values = dict(zip(rules, rules.values() | map("last"))) %}
     {% if given is not none and given is not mapping %}
         {% do problems.append(place ~ " must be a mapping of settings (" ~ rules | join(", ") ~ ").") %}
         {{ return(values) }}
@@ -22,7 +21,6 @@
     {{ return(values) }}
 {% endmacro %}
 
-
 {# Returns the value to use, and what was wanted instead if it is wrong. #}
 {% macro checked_value(value, kind) %}
     {% set is_list = value is sequence and value is not string and value is not mapping %}
@@ -41,18 +39,10 @@
     {% elif kind == "load_as" %}
         {{ return([value | lower, none if value | lower in ("table", "view") else "table or view, not " ~ value]) }}
     {% elif kind == "registry" %}
-        {{
-            return(
-                [
-                    value,
-                    (
-                        none
-                        if is_list or value is mapping
-                        else "a list, {model: name} or {source: [source_name, table_name]}"
-                    ),
-                ]
-            )
-        }}
+        {{ return([
+            value,
+            none if is_list or value is mapping else "a list, {model: name} or {source: [source_name, table_name]}",
+        ]) }}
     {% endif %}
     {{ return([value, none if value is mapping else "a mapping"]) }}
 {% endmacro %}

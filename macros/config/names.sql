@@ -25,12 +25,8 @@
     {% set terms = [] %}
     {% if modules.re.fullmatch(term ~ "(?:," ~ term ~ ")*", text) %}
         {% for name, direction, nulls in modules.re.findall(term ~ "(?:,|$)", text) %}
-            {% do terms.append(
-                {
-                    "column": outstage.unquoted_name(name),
-                    "order": (direction or "asc") ~ " nulls " ~ (nulls or "last"),
-                }
-            ) %}
+            {% set order = (direction or "asc") ~ " nulls " ~ (nulls or "last") %}
+            {% do terms.append({"column": outstage.unquoted_name(name), "order": order}) %}
         {% endfor %}
     {% endif %}
     {{ return(terms) }}

@@ -7,10 +7,7 @@
         {{ return(ref(*outstage.model_address(origin.model))) }}
     {% elif origin.get("source") %} {{ return(source(*origin.source)) }}
     {% endif %}
-    {% set defaults = [
-        outstage.stored_name(target.database, "database"),
-        outstage.stored_name(target.schema, "schema"),
-    ] %}
+    {% set defaults = outstage.location_of(target) %}
     {% set parts = outstage.name_parts(origin.relation) %}
     {{ return(outstage.exact_relation(*(defaults[: 3 - parts | length] + parts))) }}
 {% endmacro %}
@@ -33,14 +30,17 @@
 
 {#
     Makes the calling model depend on what the settings name, so that dbt builds those first. It
-    runs while parsing, where it passes over bad settings: the jobs report them.
+    runs while parsing, where it passes over bad settings: the jobs report them. The runner sets
+    __outstage_alone to parse the package without the user's models, when those do not parse.
 #}
 {% macro depends_on_settings(setting) %}
     {% set exports = var(setting, {}) %}
-    {% if not execute and exports is mapping and not adapter.config.cli_vars.get("__outstage_alone") %}
+    {% if not execute and exports is mapping and not var("__outstage_alone", false) %}
         {% for export in exports.values() if export is mapping %}
             {% set models = export.get("models") or [] %}
-            {% for name in (models if models is sequence and models is not string else [models]) if name is string and name %}
+            {% for name in (
+                models if models is sequence and models is not string else [models]
+            ) if name is string and name %}
                 {% do ref(*outstage.model_address(name)) %}
             {% endfor %}
             {% for origin in [export, export.get("workspaces"), export.get("lifecycle")] if origin is mapping %}
@@ -51,18 +51,4 @@
             {% endfor %}
         {% endfor %}
     {% endif %}
-{% endmacro %}
-
-
-{# The user's nodes that an export reads, for `outstage run --build`. #}
-{% macro export_inputs(name, with_stage=true) %}
-    {% set settings = outstage.settings() %}
-    {% set export = settings.datasets.get(name) or settings.segments[name] %}
-    {% set models = export.get("models", []) | list if with_stage else [] %}
-    {% for origin in [export, export.get("workspaces"), export.get("lifecycle")] if origin is mapping and origin.get("model") %}
-        {% do models.append(origin.model) %}
-    {% endfor %}
-    {% set ids = [] %}
-    {% for model_name in models %} {% do ids.append(outstage.user_node(model_name).unique_id) %} {% endfor %}
-    {{ return(ids) }}
 {% endmacro %}

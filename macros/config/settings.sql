@@ -1,86 +1,61 @@
-{% macro package_version() %} {{ return("0.1.0") }} {% endmacro %}
-
+{% macro package_version() %} {{ return("0.2.0") }} {% endmacro %}
 
 {% macro default_view() %} {{ return("DOIT_DATAHUB.PUBLIC.DATAHUB_METRICS") }} {% endmacro %}
-
 
 {# Every setting, as key: [kind, default]. #}
 {% macro setting_rules() %}
     {% set origin = {"model": ["text", none], "source": ["pair", none]} %}
-    {{
-        return(
-            {
-                "vars": {
-                    "outstage_account_id": ["text", project_name],
-                    "outstage_schema": ["text", none],
-                    "outstage_retention_days": ["positive", 30],
-                    "outstage_lease_seconds": ["positive", 300],
-                    "outstage_datasets": ["mapping", {}],
-                    "outstage_segments": ["mapping", {}],
-                },
-                "dataset": dict(
-                    origin,
-                    relation=["text", none],
-                    lookback_days=["count", 30],
-                    max_rows=["positive", 1000000],
-                    order_by=["text", none],
-                    warehouse_source=["text", "warehouse"],
-                    deliver=["mapping", none],
-                ),
-                "deliver": {
-                    "url": ["text", "https://api.doit.com"],
-                    "token_env": ["text", "DOIT_API_KEY"],
-                    "targets": ["texts", none],
-                    "batch_size": ["positive", 5000],
-                    "tenant_id": ["text", none],
-                    "retries": ["count", 5],
-                },
-                "segment": {
-                    "models": ["texts", []],
-                    "schema": ["text", none],
-                    "prefix": ["text", "out_"],
-                    "load_as": ["load_as", "table"],
-                    "workspaces": ["registry", none],
-                    "lifecycle": ["mapping", none],
-                    "shared": ["texts", []],
-                    "grain": ["mapping", {}],
-                    "overlap_minutes": ["count", 60],
-                },
-                "workspace": {
-                    "workspace_id": ["text", none],
-                    "client_id": ["text", none],
-                    "reader_role": ["text", none],
-                },
-                "origin": origin,
-            }
-        )
-    }}
+    {{ return({
+        "vars": {
+            "outstage_account_id": ["text", project_name],
+            "outstage_schema": ["text", none],
+            "outstage_retention_days": ["positive", 30],
+            "outstage_lease_seconds": ["positive", 300],
+            "outstage_datasets": ["mapping", {}],
+            "outstage_segments": ["mapping", {}],
+        },
+        "dataset": dict(
+            origin,
+            relation=["text", none],
+            lookback_days=["count", 30],
+            max_rows=["positive", 1000000],
+            order_by=["text", none],
+            warehouse_source=["text", "warehouse"],
+            deliver=["mapping", none],
+        ),
+        "deliver": {
+            "url": ["text", "https://api.doit.com"],
+            "token_env": ["text", "DOIT_API_KEY"],
+            "targets": ["texts", none],
+            "batch_size": ["positive", 5000],
+            "tenant_id": ["text", none],
+            "retries": ["count", 5],
+        },
+        "segment": {
+            "models": ["texts", []],
+            "schema": ["text", none],
+            "prefix": ["text", "out_"],
+            "load_as": ["load_as", "table"],
+            "workspaces": ["registry", none],
+            "lifecycle": ["mapping", none],
+            "shared": ["texts", []],
+            "grain": ["mapping", {}],
+            "overlap_minutes": ["count", 60],
+        },
+        "workspace": {"workspace_id": ["text", none], "client_id": ["text", none], "reader_role": ["text", none]},
+        "origin": origin,
+    }) }}
 {% endmacro %}
-
 
 {# The settings with their defaults, and `problems`: a sentence for each thing that is wrong. #}
 {% macro settings() %}
-    {% set cache = outstage.current_run().cache %}
-    {% if "settings" not in cache %} {% do cache.update(settings=outstage.read_settings()) %} {% endif %}
-    {{ return(cache.settings) }}
-{% endmacro %}
-
-
-{% macro read_settings() %}
-    {% set rules = outstage.setting_rules() %}
-    {% set problems = [outstage.engine_problem()] | select | list %}
-
-    {% set project_vars = adapter.config.vars.to_dict() %}
-    {% set given = {} %}
-    {% for scope in [project_vars, project_vars.get("outstage") or {}, adapter.config.cli_vars] %}
-        {% for key in scope if key is string and key.startswith("outstage_") and key != project_name %}
-            {% do given.update({key: var(key, none)}) %}
-        {% endfor %}
+    {% set rules, problems, given = outstage.setting_rules(), [], {} %}
+    {% for key in outstage.var_names() if key is string and key.startswith("outstage_") and key != project_name %}
+        {% do given.update({key: var(key, none)}) %}
     {% endfor %}
     {% set top = outstage.checked_keys(given, rules.vars, "vars", problems) %}
 
-    {% set exports = {"datasets": {}, "segments": {}} %}
-    {% set seen = [] %}
+    {% set exports, seen = {"datasets": {}, "segments": {}}, [] %}
     {% for kind, check in [["datasets", outstage.checked_dataset], ["segments", outstage.checked_segment]] %}
         {% for name, value in top["outstage_" ~ kind].items() %}
             {% set place = "outstage_" ~ kind ~ "." ~ name %}
@@ -97,18 +72,14 @@
         {% endfor %}
     {% endfor %}
 
-    {{
-        return(
-            {
-                "version": outstage.package_version(),
-                "target": target.name,
-                "account_id": top.outstage_account_id,
-                "retention_days": top.outstage_retention_days,
-                "lease_seconds": top.outstage_lease_seconds if outstage.needs_lease() else none,
-                "datasets": dict(exports.datasets | dictsort(case_sensitive=true)),
-                "segments": dict(exports.segments | dictsort(case_sensitive=true)),
-                "problems": problems,
-            }
-        )
-    }}
+    {{ return({
+        "version": outstage.package_version(),
+        "target": target.name,
+        "account_id": top.outstage_account_id,
+        "retention_days": top.outstage_retention_days,
+        "lease_seconds": top.outstage_lease_seconds if outstage.engine().needs_lease else none,
+        "datasets": dict(exports.datasets | dictsort(case_sensitive=true)),
+        "segments": dict(exports.segments | dictsort(case_sensitive=true)),
+        "problems": problems,
+    }) }}
 {% endmacro %}

@@ -1,78 +1,47 @@
-{# Any accepted dimension column as JSON text. #}
-{% macro column_json_text(column) -%}
-    {%- set data_type = column.data_type | upper -%}
-    {%- if column.kind != "object" or data_type == "JSON" -%} {{ column.sql }}
-    {%- elif target.type == "snowflake" -%}
-        {#- TO_JSON refuses structured types. -#}
-        to_json({% if "(" in data_type %}cast({{ column.sql }} as variant){% else %}{{ column.sql }}{% endif %})
-    {#- DuckDB's to_json would turn the decimal 1.50 into 1.5. -#}
-    {%- elif modules.re.fullmatch("MAP\\(\\w+, DECIMAL\\([\\d,]+\\)\\)", data_type) -%}
-        to_json(cast({{ column.sql }} as map(varchar, varchar)))
-    {%- elif data_type == "VARIANT" or ("DECIMAL(" in data_type and "MAP(" not in data_type) -%}
-        cast(cast({{ column.sql }} as variant) as json)
-    {%- else -%} to_json({{ column.sql }})
-    {%- endif -%}
-{%- endmacro %}
+{# A described column of any accepted type, as JSON text. #}
+{% macro column_json_text(column) %}
+    {% if column.kind != "object" %} {{ return(column.sql) }} {% endif %}
+    {{ return(outstage.dialect("object_column_text")(column.sql, column.data_type | upper)) }}
+{% endmacro %}
 
+{% macro json_text(expression) %} {{ return(outstage.dialect("json_text")(expression)) }} {% endmacro %}
 
-{% macro json_text(expression) -%}
-    {%- if target.type == "snowflake" -%} to_json({{ expression }})
-    {%- else -%} cast({{ expression }} as varchar)
-    {%- endif -%}
-{%- endmacro %}
-
-
-{% macro parsed_json(expression) -%}
-    {%- if target.type == "snowflake" -%} parse_json({{ expression }})
-    {%- else -%} cast({{ expression }} as json)
-    {%- endif -%}
-{%- endmacro %}
-
+{% macro parsed_json(expression) %} {{ return(outstage.dialect("parsed_json")(expression)) }} {% endmacro %}
 
 {# Text as a quoted, escaped JSON string. #}
-{% macro json_string(expression) -%}
-    {%- if target.type == "snowflake" -%} to_json(to_variant({{ expression }}))
-    {%- else -%} cast(to_json({{ expression }}) as varchar)
-    {%- endif -%}
-{%- endmacro %}
+{% macro json_string(expression) %} {{ return(outstage.dialect("json_string")(expression)) }} {% endmacro %}
 
+{# An object from {key: expression}. It keeps keys whose value is null. #}
+{% macro json_object(expressions) %}
+    {% set pairs = zip(expressions, expressions.values()) | map("join", "', ") | join(", '") %}
+    {{ return(outstage.dialect("json_object")("'" ~ pairs)) }}
+{% endmacro %}
 
-{% macro json_object(expressions) -%}
-    {{ "object_construct_keep_null" if target.type == "snowflake" else "json_object" }} (
-        {%- for key, expression in expressions.items() %}
-            '{{ key }}', {{ expression }}{{ "," if not loop.last }}
-        {%- endfor %}
-    )
-{%- endmacro %}
+{% macro json_array_agg(expression, order_by) %}
+    {{ return(outstage.dialect("json_array_agg")(expression, order_by)) }}
+{% endmacro %}
 
+{# The integer at a path such as [0].a.b; null where there is none. #}
+{% macro json_integer(expression, path) %}
+    {{ return(outstage.dialect("json_integer")(expression, path)) }}
+{% endmacro %}
 
-{% macro json_array_agg(expression, order_by) -%}
-    {%- if target.type == "snowflake" -%} array_agg({{ expression }}) within group (order by {{ order_by }})
-    {%- else -%} to_json(list({{ expression }} order by {{ order_by }}))
-    {%- endif -%}
-{%- endmacro %}
+{# The text under a key, which may hold any character. #}
+{% macro object_value(expression, key) %} {{ return(outstage.dialect("object_value")(expression, key)) }} {% endmacro %}
 
+{# A select of one row for each key of an object of strings: the columns in `keep`, entry_key and entry_value. #}
+{% macro object_entries(source, column, keep=[]) %}
+    {{ return(outstage.dialect("object_entries")(source, column, keep)) }}
+{% endmacro %}
 
-{# One row for each key of an object of strings: `keep`, entry_key and entry_value. #}
-{% macro object_entries(source, column, keep=[]) -%}
-    select
-        {% for name in keep %} objects.{{ name }}, {% endfor %}
-        {% if target.type == "snowflake" %}
-            cast(entry.key as varchar) as entry_key, cast(entry.value as varchar) as entry_value
-        {% else %}
-            unnest(json_keys(objects.{{ column }})) as entry_key,
-            unnest(json_extract_string(objects.{{ column }}, '$.*')) as entry_value
-        {% endif %}
-    from
-        {{ source }} as objects
-        {%- if target.type == "snowflake" %}, lateral flatten(input => objects.{{ column }}) as entry{% endif %}
-{%- endmacro %}
+{# A select of the rows in a JSON array of arrays. Its columns are text, and have the given names. #}
+{% macro json_rows(json, names) %}
+    {{ return(outstage.dialect("json_rows")(outstage.literal(json), names)) }}
+{% endmacro %}
 
-
-{% macro object_value(expression, key) -%}
-    {%- if target.type == "snowflake" -%} cast({{ expression }} [{{ outstage.literal(key) }}] as varchar)
-    {%- else -%}
-        {#- A JSON pointer, since a path would give meaning to dots and brackets in the key. -#}
-        json_extract_string({{ expression }}, {{ outstage.literal("/" ~ key.replace("~", "~0").replace("/", "~1")) }})
-    {%- endif -%}
-{%- endmacro %}
+{#
+    A select that parses each row of `source` (set_id and the four raw_<column> JSON texts). It gives set_id,
+    entries_text (the sorted entries of the ID format), and for each column its object of strings,
+    <column>_is_object and <column>_repeated_key.
+#}
+{% macro parsed_dimensions(source) %} {{ return(outstage.dialect("parsed_dimensions")(source)) }} {% endmacro %}

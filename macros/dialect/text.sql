@@ -1,69 +1,38 @@
-{% macro engine_problem() %}
-    {% if target.type not in ("duckdb", "snowflake") %}
-        {{ return("Outstage runs on DuckDB and Snowflake, not " ~ target.type ~ ". Choose another target.") }}
-    {% endif %}
-    {{ return(none) }}
-{% endmacro %}
-
-
 {# The only way that a value enters SQL text. #}
 {% macro literal(value) %}
     {% if value is string %}
-        {% set text = value.replace("'", "''").replace("\x00", "") %}
-        {% if target.type == "snowflake" %}
-            {% set text = text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r") %}
-        {% endif %}
-        {{ return("'" ~ text ~ "'") }}
+        {% set text = value.replace("\x00", "") %}
+        {# Engines differ only in escapes. A dispatch takes long enough to matter once for each workspace table. #}
+        {% if "\\" in text or not text.isprintable() %} {{ return(outstage.dialect("text_literal")(text)) }} {% endif %}
+        {{ return("'" ~ text.replace("'", "''") ~ "'") }}
     {% elif value is none %} {{ return("null") }}
     {% elif value is number %} {{ return(value | string | lower) }}
     {% endif %}
-    {% set moment = "'" ~ value.isoformat(" ", "microseconds") ~ "'" %}
-    {# With its format, so that the session's TIMESTAMP_INPUT_FORMAT does not apply. #}
-    {% if target.type == "snowflake" %}
-        {{ return("to_timestamp_ntz(" ~ moment ~ ", 'YYYY-MM-DD HH24:MI:SS.FF6')") }}
-    {% endif %}
-    {{ return("timestamp " ~ moment) }}
+    {{ return(outstage.dialect("time_literal")(value.isoformat(" ", "microseconds"))) }}
 {% endmacro %}
 
+{# Text that compares byte for byte. A collation on a user's column would make the clients Elm and elm one client. #}
+{% macro exact_text(expression) %} {{ return(outstage.dialect("exact_text")(expression)) }} {% endmacro %}
 
-{% macro quoted(name) %} {{ return('"' ~ name.replace('"', '""') ~ '"') }} {% endmacro %}
+{# In lowercase hex. #}
+{% macro sha256(expression) %} {{ return(outstage.dialect("sha256")(expression)) }} {% endmacro %}
 
+{% macro byte_length(expression) %} {{ return(outstage.dialect("byte_length")(expression)) }} {% endmacro %}
 
-{# A collation on a user's column would make the clients Elm and elm one client. #}
-{% macro exact_text(expression) -%}
-    {%- if target.type == "snowflake" -%} collate(cast({{ expression }} as varchar), '')
-    {%- else -%} (cast({{ expression }} as varchar) collate c)
-    {%- endif -%}
-{%- endmacro %}
+{# Whether the whole text matches the pattern. #}
+{% macro matches(expression, pattern) %}
+    {{ return(outstage.dialect("matches")(expression, outstage.literal(pattern))) }}
+{% endmacro %}
 
+{% macro replace_matches(expression, pattern, replacement) %}
+    {{ return(
+        outstage.dialect("replace_matches")(expression, outstage.literal(pattern), outstage.literal(replacement))
+    ) }}
+{% endmacro %}
 
-{% macro sha256(expression) -%}
-    {%- if target.type == "snowflake" -%} sha2({{ expression }}, 256)
-    {%- else -%} sha256({{ expression }})
-    {%- endif -%}
-{%- endmacro %}
+{# An aggregate. It passes over nulls. #}
+{% macro joined_text(expression, separator, order_by) %}
+    {{ return(outstage.dialect("joined_text")(expression, outstage.literal(separator), order_by)) }}
+{% endmacro %}
 
-
-{% macro byte_length(expression) -%}
-    {%- if target.type == "snowflake" -%} octet_length({{ expression }})
-    {%- else -%} strlen({{ expression }})
-    {%- endif -%}
-{%- endmacro %}
-
-
-{% macro replace_matches(expression, pattern, replacement) -%}
-    regexp_replace(
-        {{ expression }},
-        {{ outstage.literal(pattern) }},
-        {{ outstage.literal(replacement) }}
-        {%- if target.type == "duckdb" %}, 'g'{% endif %}
-    )
-{%- endmacro %}
-
-
-{% macro joined_text(expression, separator, order_by) -%}
-    {%- if target.type == "snowflake" -%}
-        listagg({{ expression }}, '{{ separator }}') within group (order by {{ order_by }})
-    {%- else -%} string_agg({{ expression }}, '{{ separator }}' order by {{ order_by }})
-    {%- endif -%}
-{%- endmacro %}
+{% macro edit_distance(left, right) %} {{ return(outstage.dialect("edit_distance")(left, right)) }} {% endmacro %}

@@ -1,12 +1,3 @@
-{% macro sql_type(kind) %}
-    {% set types = {"text": "varchar", "integer": "bigint", "double": "double", "boolean": "boolean"} %}
-    {% if target.type == "snowflake" %} {% do types.update(timestamp="timestamp_ntz", object="object", array="array") %}
-    {% else %} {% do types.update(timestamp="timestamp", object="json", array="json") %}
-    {% endif %}
-    {{ return(types[kind]) }}
-{% endmacro %}
-
-
 {# Sorts a warehouse type into the few kinds that Outstage's rules speak of. #}
 {% macro type_kind(data_type) %}
     {% set kinds = [
@@ -24,17 +15,16 @@
     {{ return("other") }}
 {% endmacro %}
 
+{# An expression as one of the kinds that Outstage stores. #}
+{% macro typed(expression, kind) %}
+    {% if kind == "text" %} {{ return(outstage.exact_text(expression)) }} {% endif %}
+    {{ return("cast(" ~ expression ~ " as " ~ outstage.engine().types[kind] ~ ")") }}
+{% endmacro %}
 
-{% macro is_finite(expression) -%}
-    {%- if target.type == "snowflake" -%}
-        {#- Snowflake sorts NaN above infinity, so this excludes it too. -#}
-        abs({{ expression }}) < cast('inf' as double)
-    {%- else -%} isfinite({{ expression }})
-    {%- endif -%}
-{%- endmacro %}
+{# False for NaN and the infinities. #}
+{% macro is_finite(expression) %} {{ return(outstage.dialect("is_finite")(expression)) }} {% endmacro %}
 
-
-{# Stored history as a column's new type. Times convert through UTC, whatever the session's zone. #}
+{# A stored value as a column's new type. Times convert through UTC, whatever the session's zone. #}
 {% macro retyped(expression, old_type, column) %}
     {% set old_kind = outstage.type_kind(old_type) %}
     {% if old_kind == "zoned_timestamp" and column.kind == "timestamp" %}

@@ -1,150 +1,87 @@
-{#
-    Drops retired workspaces and objects, and returns what it found. A registry or stage that cannot
-    be trusted stops it before anything is dropped. In a dry run it only lists.
-#}
-{% macro prune() %}
-    {% do outstage.read_catalog() %}
-    {% do outstage.materialize("outstage_load_failures") %}
-    {% do outstage.mark_retired() %}
-
-    {% set workspaces = outstage.query(
-        "select * from " ~ outstage.table("outstage_workspaces") ~ " where is_retired order by schema_name"
+{# Drops retired workspaces and objects, and returns what it found and its `failures`. In a dry run it only lists. #}
+{% macro prune(run) %}
+    {% set state = run.state %}
+    {% do outstage.record_retirements(run) %}
+    {% set catalog, failures = outstage.read_catalog(run), outstage.new_failures(run) %}
+    {% set retired = outstage.store(
+        run, "retired_tables", "select * from " ~ outstage.held_now(run, catalog) ~ " as held where is_retired"
     ) %}
-    {% set objects = outstage.query(
-        "select * from "
-        ~ outstage.table("outstage_objects")
-        ~ " where is_retired order by segment, table_name"
-    ) %}
-    {% set retired = "select * from " ~ outstage.table("outstage_held_tables") ~ " as held_tables where is_retired" %}
-    {% set tables = outstage.query(retired ~ " order by schema_name, table_name") %}
     {% set found = {
-        "workspaces": workspaces | map(attribute="workspace_id") | list,
-        "objects": zip(objects | map(attribute="segment"), objects | map(attribute="object_name"))
-        | map("join", "/")
-        | list,
-        "tables": tables | selectattr("existing_kind") | list | length,
+        "workspaces": outstage.fetch(
+            "select workspace_id from " ~ state.workspaces ~ " where is_retired order by schema_name"
+        ).rows | map("first") | list,
+        "objects": outstage.fetch(
+            "select segment || '/' || object_name from " ~ state.objects
+            ~ " where is_retired order by segment, table_name"
+        ).rows | map("first") | list,
+        "tables": outstage.count_rows(retired, "existing_kind is not null"),
     } %}
-    {% if outstage.current_run().dry_run %} {{ return(dict(found, failures=[])) }} {% endif %}
+    {% if run.dry_run %} {{ return(dict(found, failures=[])) }} {% endif %}
 
-    {% set retired = "select * from " ~ outstage.materialize("outstage_retired_tables", retired) %}
-    {% set drops = [] %}
-    {% for row in tables if row.existing_kind %}
-        {% do drops.append(
-            {
-                "schema_name": row.schema_name,
-                "statements": ["drop " ~ row.existing_kind ~ " if exists " ~ outstage.workspace_table(row)],
-            }
+    {% do outstage.apply_plan(run, outstage.prune_plan(retired), outstage.prune_actions(), failures) %}
+    {% if not outstage.has_rows(failures) %}
+        {% set catalog = outstage.read_catalog(run) %}
+        {% set occupied = outstage.nested(outstage.schemas_with_other_objects(run.home[0])) %}
+        {% do outstage.apply_plan(
+            run, outstage.empty_schemas_plan(state.workspaces, catalog, occupied), outstage.prune_actions(), failures
         ) %}
-    {% endfor %}
-    {% set failures = outstage.revoke_readers(
-        tables | selectattr("must_revoke") | list, retired
-    ) + outstage.apply_actions("dropping tables", drops) %}
-    {% if not failures %}
-        {% do outstage.read_catalog() %}
-        {% set failures = outstage.drop_empty_schemas() %}
-        {% do outstage.transaction(outstage.forget_retired_statements(retired)) %}
-        {% do outstage.drop_unused_snapshots() %}
+        {% do outstage.transaction(
+            outstage.forget_retired_clients(run, catalog) + outstage.forget_retired(run, retired)
+        ) %}
+        {% do outstage.drop_unused_snapshots(run, failures) %}
     {% endif %}
-    {{ return(dict(found, failures=failures)) }}
+    {{ return(
+        dict(found, failures=outstage.query("select schema_name, message from " ~ failures ~ " order by 1, 2"))
+    ) }}
 {% endmacro %}
 
-
-{% macro mark_retired() %}
-    {% set segments = outstage.settings().segments %}
-    {% set stages = {} %}
+{#
+    Marks what has left the registries, the stages or the settings. If any of them cannot be trusted, it marks nothing.
+#}
+{% macro record_retirements(run) %}
+    {% set segments, checks = run.settings.segments, {} %}
     {% for name, segment in segments.items() %}
-        {% set stage = outstage.discover_stage(segment) %}
-        {% do outstage.fail_segment(
-            segment,
-            outstage.registry_problems(segment, stage.names, outstage.stored_workspaces()) + stage.problems,
-        ) %}
-        {% do stages.update({name: stage}) %}
+        {% do checks.update({name: outstage.check_segment(run, segment)}) %}
+        {% do outstage.fail_on(checks[name].registry_problems + checks[name].stage_problems, "Segment " ~ name) %}
     {% endfor %}
 
-    {% for name in segments or [none] %}
-        {% do outstage.sync_workspaces(name, outstage.stored_workspaces()) %}
+    {% set no_layouts = outstage.no_rows({"table_name": "text", "has_client_id": "boolean"}) %}
+    {% for name, checked in checks.items() %}
+        {% do outstage.record_workspaces(run, name, checked.registry, checked.sound_segments) %}
+        {% do outstage.record_objects(run, segments[name], checked.stage.objects, no_layouts) %}
+    {% else %} {% do outstage.record_workspaces(run, none, outstage.no_rows(outstage.registry_columns().entries), []) %}
     {% endfor %}
-    {% for row in outstage.query("select distinct segment from " ~ outstage.table("outstage_objects")) %}
-        {% do outstage.sync_objects(
-            row.segment,
-            stages[row.segment].objects if row.segment in stages else {},
-            outstage.stored_objects(row.segment),
-        ) %}
-    {% endfor %}
+    {% do outstage.send(
+        outstage.update_where(run.state.objects, {"is_retired": true}, "not " ~ outstage.is_in("segment", segments))
+    ) %}
 {% endmacro %}
 
-
-{# A schema that was there before Outstage, or that holds someone else's object, stays. #}
-{% macro drop_empty_schemas() %}
-    {% set empty %}
-        select schema_name
-        from {{ outstage.table("outstage_workspaces") }}
-        where
-            is_retired
-            and created_schema
-            and schema_name not in (select schema_name from {{ outstage.table("outstage_catalog") }})
-            and schema_name not in ({{ outstage.other_objects_sql(outstage.private_relation("any").database) }})
-    {% endset %}
-    {% set drops = [] %}
-    {% for row in outstage.query(empty) %}
-        {% do drops.append(
-            {
-                "schema_name": row.schema_name,
-                "statements": ["drop schema if exists " ~ outstage.workspace_schema(row)],
-            }
+{# The statements that remove, from the snapshots that stay, the rows of clients whose workspaces are all retired. #}
+{% macro forget_retired_clients(run, catalog) %}
+    {% set state, statements = run.state, [] %}
+    {% for object in outstage.query(
+        outstage.stored_objects(state.objects, catalog, run.home[1])
+    ) if object.has_snapshot and object.has_client_id and not object.is_retired %}
+        {% set is_retired = " in (" ~ outstage.retired_clients(state.workspaces, object.segment) ~ ")" %}
+        {% do statements.append(
+            outstage.delete_where(outstage.private_table(run, object.snapshot_name), "x__client_id" ~ is_retired)
+        ) %}
+        {% do statements.append(
+            outstage.delete_where(state.slices, outstage.of_object(object) ~ " and client_id" ~ is_retired)
         ) %}
     {% endfor %}
-    {{ return(outstage.apply_actions("dropping schemas", drops)) }}
+    {{ return(statements) }}
 {% endmacro %}
 
-
-{% macro forget_retired_statements(retired) %}
-    {% set workspaces = outstage.table("outstage_workspaces") %}
-    {% set objects = outstage.table("outstage_objects") %}
-    {% set statements = [] %}
-
-    {% for object in outstage.query("select * from " ~ objects ~ " where has_client_id and not is_retired") %}
-        {% set gone %}
-            select client_id from {{ workspaces }}
-            where {{ outstage.matching({"segment": object.segment}) }}
-            group by client_id
-            having count(case when not is_retired then 1 end) = 0
-        {% endset %}
-        {% do statements.append(
-            "delete from " ~ outstage.snapshot(object.snapshot_name) ~ " where x__client_id in (" ~ gone ~ ")"
-        ) %}
-        {% do statements.append(
-            outstage.delete_statement(
-                "outstage_slices", {"segment": object.segment, "table_name": object.table_name}
-            )
-            ~ " and client_id in ("
-            ~ gone
-            ~ ")"
-        ) %}
-    {% endfor %}
-
-    {% for table in ["outstage_workspace_tables", "outstage_load_results"] %}
-        {% do statements.append(
-            "delete from "
-            ~ outstage.table(table)
-            ~ " as kept using ("
-            ~ retired
-            ~ ") as gone where kept.schema_name = gone.schema_name and kept.table_name = gone.table_name"
-        ) %}
-    {% endfor %}
-    {% for table in ["outstage_slices", "outstage_fields"] %}
-        {% do statements.append(
-            "delete from "
-            ~ outstage.table(table)
-            ~ " as kept using "
-            ~ objects
-            ~ " as gone where gone.is_retired and kept.segment = gone.segment and kept.table_name = gone.table_name"
-        ) %}
-    {% endfor %}
-    {{
-        return(
-            statements
-            + ["delete from " ~ objects ~ " where is_retired", "delete from " ~ workspaces ~ " where is_retired"]
-        )
-    }}
+{% macro forget_retired(run, retired_tables) %}
+    {% set state = run.state %}
+    {% set retired_objects = outstage.rows_where(state.objects, "is_retired") %}
+    {{ return([
+        outstage.delete_listed(state.workspace_tables, retired_tables, ["schema_name", "table_name"]),
+        outstage.delete_listed(state.load_results, retired_tables, ["schema_name", "table_name"]),
+        outstage.delete_listed(state.slices, retired_objects, ["segment", "table_name"]),
+        outstage.delete_listed(state.fields, retired_objects, ["segment", "table_name"]),
+        outstage.delete_where(state.objects, "is_retired"),
+        outstage.delete_where(state.workspaces, "is_retired"),
+    ]) }}
 {% endmacro %}

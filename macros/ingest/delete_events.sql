@@ -1,106 +1,72 @@
 {# How long after its last write an event is safe from deletion, here and in DataHub. #}
 {% macro delete_delay() %} {{ return(modules.datetime.timedelta(minutes=90)) }} {% endmacro %}
 
-
-{# Picks the events that a delete names, and returns what the user should know first. Changes nothing. #}
-{% macro plan_delete(name, ids, period_start, period_end, orphaned) %}
-    {% set of_dataset = outstage.matching({"dataset": name}) %}
-    {% set events = outstage.table("outstage_events") %}
-    {% if name not in outstage.settings().datasets and not outstage.count_rows(
-        outstage.table("outstage_datasets"), of_dataset
+{#
+    Picks the events that a delete names, and returns what the user should know first. Changes nothing.
+    `choice` has `ids`, a `period` or `orphaned`.
+#}
+{% macro plan_delete(run, name, choice) %}
+    {% set ids = outstage.load_rows(run, "asked_ids", {"event_id": "text"}, choice.ids | batch(1) | list) %}
+    {% set listed = run.state.orphaned_events if choice.orphaned else ids %}
+    {% if choice.orphaned %}
+        {% set listed = outstage.rows_where(listed, outstage.matching({"dataset": name})) %}
+    {% endif %}
+    {% set events = outstage.store(
+        run, "chosen_events", outstage.chosen_events(run.state.events, listed, name, choice.period)
     ) %}
-        {{ return(none) }}
-    {% endif %}
+    {% set found = outstage.query("select count(*) as matches, max(ingested_at) as last_write from " ~ events)[0] %}
+    {% set plan = {
+        "events": events, "matches": found.matches | int, "unknown_ids": [], "warnings": [], "refusal": none
+    } %}
 
-    {% if ids %}
-        {% set asked = outstage.materialize("outstage_asked_ids", outstage.typed_columns({"event_id": "text"})) %}
-        {% do outstage.fill("outstage_asked_ids", ids) %}
-    {% endif %}
-    {% set picked %}
-        select event_id, ingested_at
-        from {{ events }}
-        where
-            {{ of_dataset }}
-            {% if ids %} and event_id in (select event_id from {{ asked }})
-            {% elif orphaned %} and event_id in (select event_id from {{ outstage.table("outstage_orphaned_events") }} where {{ of_dataset }})
-            {% else %} and {{ outstage.in_period(period_start, period_end) }}
-            {% endif %}
-    {% endset %}
-    {% set doomed = outstage.materialize("outstage_doomed_events", picked) %}
-    {% set found = outstage.query("select count(*) as matches, max(ingested_at) as last_write from " ~ doomed)[0] %}
-
-    {% set plan = {"matches": found.matches | int, "unknown_ids": [], "warnings": [], "refusal": none} %}
-
-    {% if ids %}
-        {% set unknown %}
-            select event_id from {{ asked }} where event_id not in (select event_id from {{ doomed }}) order by event_id
-        {% endset %}
-        {% do plan.unknown_ids.extend(outstage.query(unknown) | map(attribute="event_id")) %}
-    {% endif %}
-    {% if plan.unknown_ids %}
-        {% do plan.warnings.append(
-            "{} has no event for {}: {}.".format(
-                name, outstage.counted(plan.unknown_ids | length, "ID"), outstage.first_few(plan.unknown_ids)
-            )
+    {% if choice.ids %}
+        {% set unknown = outstage.store(
+            run, "unknown_ids", "select event_id from " ~ ids ~ " as asked except select event_id from " ~ events
         ) %}
+        {% do plan.unknown_ids.extend(
+            outstage.fetch("select event_id from " ~ unknown ~ " order by event_id").rows | map("first")
+        ) %}
+        {% do plan.warnings.extend(outstage.query(outstage.unknown_id_warning(unknown, name))) %}
     {% endif %}
 
-    {% if found.matches and outstage.current_run().now <= found.last_write + outstage.delete_delay() %}
+    {% if found.matches and run.now <= found.last_write + outstage.delete_delay() %}
+        {% set refusal = (
+            "Nothing was deleted: a match was written at {}, and only events older than 90 minutes can be."
+            ~ " Retry after {}."
+        ) %}
         {% do plan.update(
-            refusal="Nothing was deleted: a match was written at {}, and only events older than 90 minutes can be. Retry after {}.".format(
-                outstage.time_text(found.last_write),
-                outstage.time_text(found.last_write + outstage.delete_delay()),
+            refusal=refusal.format(
+                outstage.time_text(found.last_write), outstage.time_text(found.last_write + outstage.delete_delay())
             )
         ) %}
-    {% elif found.matches and name in outstage.settings().datasets %}
-        {% do plan.warnings.extend(outstage.return_warnings(outstage.settings().datasets[name], doomed)) %}
+    {% elif found.matches and name in run.settings.datasets %}
+        {% set returning = outstage.attempt(
+            run, outstage.find_returning_events, [run, run.settings.datasets[name], events]
+        ) %}
+        {% if returning.error %}
+            {% set message = "Could not tell whether the view would bring these events back. " ~ returning.error %}
+            {% do plan.warnings.append({"code": "unreadable_view", "subject": name, "message": message}) %}
+        {% else %} {% do plan.warnings.extend(returning.result) %}
+        {% endif %}
     {% endif %}
     {{ return(plan) }}
 {% endmacro %}
 
-
-{% macro count_returning(dataset, doomed) %}
-    {% do outstage.read_period(dataset, outstage.lookback_start(dataset), modules.datetime.datetime.max) %}
-    {% do outstage.identify_rows(dataset) %}
-    {{
-        return(
-            outstage.count_rows(
-                doomed, "event_id in (select event_id from " ~ outstage.table("outstage_identified_rows") ~ ")"
-            )
-        )
-    }}
+{% macro find_returning_events(run, dataset, events) %}
+    {% set view = outstage.read_view(outstage.origin_relation(dataset)) %}
+    {% do outstage.fail_on(
+        outstage.dataset_problems(run, dataset, view) | selectattr("topic", "eq", "view") | list,
+        "Dataset " ~ dataset.name,
+    ) %}
+    {% set lookback = {"start": outstage.lookback_start(run, dataset), "end": modules.datetime.datetime.max} %}
+    {% set chunk = outstage.identify(run, dataset, outstage.read_window(run, dataset, view, lookback).rows) %}
+    {{ return(outstage.query(outstage.returning_events_warning(events, chunk.identified, dataset.name))) }}
 {% endmacro %}
 
-
-{% macro return_warnings(dataset, doomed) %}
-    {% set returning = outstage.attempt(outstage.count_returning, [dataset, doomed]) %}
-    {% if returning.error %}
-        {{ return(["Could not tell whether the view would bring these events back. " ~ returning.error]) }}
-    {% endif %}
-    {{
-        return(
-            [
-                "The view still has the rows of "
-                ~ outstage.counted(returning.result, "deleted event")
-                ~ " within the lookback, and a run that reads them brings them back. Remove them from the view too."
-            ]
-            if returning.result
-            else []
-        )
-    }}
-{% endmacro %}
-
-
-{% macro delete_planned_events(name) %}
-    {% set statements = [outstage.mark_changed(name)] %}
-    {% for table in ["outstage_events", "outstage_orphaned_events", "outstage_rejected_events"] %}
-        {% do statements.append(
-            "delete from "
-            ~ outstage.table(table)
-            ~ " where event_id in (select event_id from "
-            ~ outstage.table("outstage_doomed_events")
-            ~ ")"
-        ) %}
+{% macro delete_events(run, name, events) %}
+    {% set statements = [outstage.mark_changed(run, [name])] %}
+    {% for table in [run.state.events, run.state.orphaned_events, run.state.rejected_events] %}
+        {% do statements.append(outstage.delete_where(table, "event_id in (select event_id from " ~ events ~ ")")) %}
     {% endfor %}
     {% do outstage.transaction(statements) %}
 {% endmacro %}

@@ -1,93 +1,49 @@
 {% macro event_columns() %}
-    {{
-        return(
-            {
-                "event_id": "text",
-                "dataset": "text",
-                "event_time": "timestamp",
-                "metric_type": "text",
-                "metric_value": "double",
-                "labels": "object",
-                "project_labels": "object",
-                "system_labels": "object",
-                "fixed_dimensions": "object",
-                "ingested_at": "timestamp",
-                "run_id": "text",
-                "has_generated_id": "boolean",
-            }
-        )
-    }}
+    {{ return({
+        "event_id": "text",
+        "dataset": "text",
+        "event_time": "timestamp",
+        "metric_type": "text",
+        "metric_value": "double",
+        "labels": "object",
+        "project_labels": "object",
+        "system_labels": "object",
+        "fixed_dimensions": "object",
+        "ingested_at": "timestamp",
+        "run_id": "text",
+        "has_generated_id": "boolean",
+    }) }}
 {% endmacro %}
-
 
 {# Each dimension column with its type's name in IDs and in DataHub. #}
 {% macro dimension_columns() %}
-    {{
-        return(
-            {
-                "labels": "label",
-                "project_labels": "project_label",
-                "system_labels": "system_label",
-                "fixed_dimensions": "fixed",
-            }
-        )
-    }}
+    {{ return({
+        "labels": "label",
+        "project_labels": "project_label",
+        "system_labels": "system_label",
+        "fixed_dimensions": "fixed",
+    }) }}
 {% endmacro %}
-
 
 {% macro fixed_keys() %}
-    {{
-        return(
-            [
-                "billing_account_id",
-                "cost_type",
-                "country",
-                "is_marketplace",
-                "operation",
-                "pricing_unit",
-                "project_id",
-                "project_name",
-                "project_number",
-                "region",
-                "resource_global_id",
-                "resource_id",
-                "service_description",
-                "service_id",
-                "sku_description",
-                "sku_id",
-                "zone",
-            ]
-        )
-    }}
+    {{ return([
+        "billing_account_id", "cost_type", "country", "is_marketplace", "operation", "pricing_unit", "project_id",
+        "project_name", "project_number", "region", "resource_global_id", "resource_id", "service_description",
+        "service_id", "sku_description", "sku_id", "zone",
+    ]) }}
 {% endmacro %}
-
 
 {% macro dimension_key(column, expression) %}
     {{ return("lower(" ~ expression ~ ")" if column == "fixed_dimensions" else expression) }}
 {% endmacro %}
-
 
 {# Stored IDs depend on the next three macros, so their output must never change. #}
 {% macro id_text(prefix, expressions) -%}
     concat({{ prefix }}{% for expression in expressions %}, length({{ expression }}), ':', {{ expression }}{% endfor %})
 {%- endmacro %}
 
-
 {% macro id_prefix(texts) -%} {%- for text in texts -%} {{ text | length }}:{{ text }} {%- endfor -%} {%- endmacro %}
-
 
 {% macro id_entry(type, key, value) %}
     {{ return(outstage.id_text("'" ~ outstage.id_prefix([type]) ~ "'", [key, value])) }}
-{% endmacro %}
-
-
-{% macro dimension(key, column="labels", alias=none) %}
-    {% if column | lower not in outstage.dimension_columns() %}
-        {% do outstage.fail(
-            "outstage.dimension: the column must be one of " ~ outstage.dimension_columns()
-            | join(", ") ~ ", not " ~ column ~ "."
-        ) %}
-    {% endif %}
-    {% set stored_key = key | lower if column | lower == "fixed_dimensions" else key | string %}
-    {{ return(outstage.object_value((alias ~ "." if alias else "") ~ column, stored_key)) }}
 {% endmacro %}

@@ -1,7 +1,8 @@
 {% macro grant_metrics_reader(role, dataset=none, relation=none, warehouse=none, apply=false) %}
     {% set datasets = outstage.settings().datasets %}
     {% set warehouse = warehouse or target.warehouse %}
-    {% if not outstage.has_roles() %} {% do outstage.fail("Grants need a Snowflake target: DuckDB has no roles.") %}
+    {% if not outstage.engine().has_roles %}
+        {% do outstage.fail("Grants need a Snowflake target: DuckDB has no roles.") %}
     {% elif dataset and dataset not in datasets %}
         {% do outstage.fail("There is no dataset " ~ dataset ~ ". Choose from: " ~ datasets | join(", ") ~ ".") %}
     {% elif outstage.name_parts(role) | length != 1 or outstage.name_parts(warehouse or "") | length != 1 %}

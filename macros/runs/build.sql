@@ -1,66 +1,79 @@
-{# What a plain `dbt build` does around a job. It reads the lease but never holds it. #}
-{% macro run_job_in_build(job) %}
-    {% set problems = outstage.settings().problems %}
-    {% if problems %} {% do outstage.fail("Outstage's settings need mending:\n" ~ problems | join("\n")) %} {% endif %}
+{# The jobs that a plain `dbt build` runs, each in its model's turn. It reads the lease but never holds it. #}
+{% macro migrate_in_build(run) %}
+    {% set found = outstage.sound_state(run) %}
+    {% if not outstage.is_current(found) %}
+        {% do outstage.refuse_while_leased(run, found) %} {% do outstage.migrate_state(run, found) %}
+    {% endif %}
+{% endmacro %}
+
+{% macro ingest_in_build(run) %}
+    {% do outstage.export_in_build(run, run.settings.datasets, outstage.ingest_lookback) %}
+{% endmacro %}
+
+{% macro distribute_in_build(run) %}
+    {% do outstage.export_in_build(run, run.settings.segments, outstage.distribute_all) %}
+{% endmacro %}
+
+{% macro refuse_while_leased(run, found) %}
+    {% set holder = outstage.lease_holder(run) if found.tables.lease.kind else none %}
+    {% if holder %}
+        {% do outstage.fail("An Outstage run holds the warehouse: " ~ holder ~ ". Try again when it ends.") %}
+    {% endif %}
+{% endmacro %}
+
+{# `export` is a macro (run, settings) that returns its `warnings` and `failures` as sentences. #}
+{% macro export_in_build(run, exports, export) %}
+    {% if run.settings.problems %}
+        {% do outstage.fail("Outstage's settings need mending:\n" ~ run.settings.problems | join("\n")) %}
+    {% endif %}
 
     {# With --empty or --sample the user's models hold only part of their rows. #}
     {% if invocation_args_dict.get("empty") or invocation_args_dict.get("sample") %} {{ return(none) }} {% endif %}
 
-    {# A selection such as out_orders+ has the job but not its tables. Only parents, which no other thread is creating. #}
-    {% do outstage.ensure_state(model.depends_on.nodes) %}
-    {% set holder = outstage.lease_holder() %}
-    {% if holder %}
-        {% do outstage.fail("An Outstage run holds the warehouse: " ~ holder ~ ". Build again when it ends.") %}
-    {% endif %}
+    {% set found = outstage.sound_state(run) %}
+    {% do outstage.refuse_while_leased(run, found) %}
+    {#
+        A selection such as out_orders+ has the job but not its tables. Only parents, which no other thread is creating.
+    #}
+    {% set parents = [] %}
+    {% for name, table in found.tables.items() if table.node_id in model.depends_on.nodes %}
+        {% do parents.append(name) %}
+    {% endfor %}
+    {% do outstage.create_state(found, parents) %}
 
-    {% do outstage.begin_session() %}
-    {% set failures = job() %}
-    {% do outstage.end_session() %}
+    {% set session = outstage.session_statements() %}
+    {% do outstage.send_each(session.begin) %}
+    {% if not outstage.is_current(found) %} {% do outstage.migrate_state(run, found) %} {% endif %}
+    {% set failures = [] %}
+    {% for name, settings in exports.items() %}
+        {% set outcome = export(dict(run, id=run.id ~ "/" ~ name), settings) %}
+        {% for warning in outcome.warnings %} {% do exceptions.warn("Outstage " ~ name ~ ": " ~ warning) %} {% endfor %}
+        {% do failures.extend(outcome.failures) %}
+        {% do outstage.drop_work_tables(run) %}
+    {% endfor %}
+    {% do outstage.send_each(session.end) %}
     {% if failures %} {% do outstage.fail(failures | join("\n")) %} {% endif %}
 {% endmacro %}
 
-
-{% macro log_warnings(export, warnings) %}
-    {% for warning in warnings %} {% do exceptions.warn("Outstage " ~ export ~ ": " ~ warning) %} {% endfor %}
+{% macro ingest_lookback(run, dataset) %}
+    {% set part = outstage.ingest(
+        run, dataset, {"start": outstage.lookback_start(run, dataset), "end": none}, {}
+    ).part %}
+    {% set counts = (
+        "{rows_read} read, {rows_inserted} inserted, {rows_updated} updated, {rows_unchanged} unchanged,"
+        ~ " {rows_skipped} skipped, {rows_duplicate} duplicate"
+    ) %}
+    {% do log("Outstage " ~ dataset.name ~ ": " ~ counts.format(**part), info=true) %}
+    {{ return({"warnings": part.warnings, "failures": []}) }}
 {% endmacro %}
 
-
-{% macro ingest_in_build() %}
-    {% set run = outstage.current_run() %}
-    {% for name, dataset in outstage.settings().datasets.items() %}
-        {% do run.update(id=invocation_id ~ "/" ~ name) %}
-        {% set part = outstage.ingest_dataset(name, outstage.lookback_start(dataset)) %}
-        {% do log(
-            "Outstage {}: {rows_read} read, {rows_inserted} inserted, {rows_updated} updated, {rows_unchanged} unchanged, {rows_skipped} skipped, {rows_duplicate} duplicate".format(
-                name, **part
-            ),
-            info=true,
-        ) %}
-        {% do outstage.log_warnings(name, part.warnings) %}
-        {% do outstage.forget_steps() %}
-    {% endfor %}
-    {{ return([]) }}
-{% endmacro %}
-
-
-{% macro distribute_in_build() %}
-    {% set run = outstage.current_run() %}
-    {% set failures = [] %}
-    {% for name in outstage.settings().segments %}
-        {% do run.update(id=invocation_id ~ "/" ~ name) %}
-        {% do outstage.log_warnings(name, outstage.distribute_segment(name)) %}
-        {% set failed %}
-            select message, count(*) as parts
-            from {{ outstage.table("outstage_load_results") }}
-            where {{ outstage.matching({"run_id": run.id, "status": "Fail"}) }}
-            group by message
-            order by message
-            limit 10
-        {% endset %}
-        {% for row in outstage.query(failed) %}
-            {% do failures.append(name ~ ", " ~ outstage.counted(row.parts, "workspace table") ~ ": " ~ row.message) %}
-        {% endfor %}
-        {% do outstage.forget_steps() %}
-    {% endfor %}
-    {{ return(failures) }}
+{% macro distribute_all(run, segment) %}
+    {% set warnings = outstage.distribute(run, segment, {"is_full": false, "workspaces": [], "reset": []}) %}
+    {% set failures = outstage.query(outstage.load_failures(run.state.load_results, run.id)) %}
+    {{ return({
+        "warnings": outstage.query(
+            "select message from " ~ warnings ~ " order by message"
+        ) | map(attribute="message") | list,
+        "failures": failures | map(attribute="message") | list,
+    }) }}
 {% endmacro %}

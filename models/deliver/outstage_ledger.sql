@@ -1,12 +1,10 @@
-{{ outstage.state() }}
-{{
-    outstage.typed_columns(
-        {
-            "destination": "text",
-            "dataset": "text",
-            "event_id": "text",
-            "event_run_id": "text",
-            "acknowledged_at": "timestamp",
-        }
-    )
-}}
+{{ outstage.state_table(
+    columns={
+        "destination": "text",
+        "dataset": "text",
+        "event_id": "text",
+        "event_run_id": "text",
+        "acknowledged_at": "timestamp",
+    },
+    writer="runner",
+) }}

@@ -1,13 +1,11 @@
-{{ outstage.state() }}
-{{
-    outstage.typed_columns(
-        {
-            "destination": "text",
-            "dataset": "text",
-            "event_id": "text",
-            "event_run_id": "text",
-            "reason": "text",
-            "rejected_at": "timestamp",
-        }
-    )
-}}
+{{ outstage.state_table(
+    columns={
+        "destination": "text",
+        "dataset": "text",
+        "event_id": "text",
+        "event_run_id": "text",
+        "reason": "text",
+        "rejected_at": "timestamp",
+    },
+    writer="runner",
+) }}

@@ -24,6 +24,8 @@ models:
         description: Logical size of the rows written.
       - name: warnings
         description: A JSON array. An object's warnings stand on its first workspace.
+      - name: warning_codes
+        description: A JSON array with the code of each warning; null if there is none.
 
   - name: outstage_workspaces
     description: The registry as last read, with retired workspaces until they are pruned.
@@ -43,6 +45,10 @@ models:
         description: Whether it has left the settings or the stage.
       - name: created_schema
         description: Whether Outstage created the schema, and so may drop it.
+      - name: state_database
+        description: The database of the state that the workspace belongs to. A copy of the state does not act on it.
+      - name: state_schema
+        description: That state's schema.
 
   - name: outstage_workspace_tables
     description: Each table or view that Outstage made in a workspace.
@@ -107,6 +113,16 @@ models:
         description: Its current snapshot table.
       - name: snapshot_version
         description: Grows with each new shape or reset.
+
+  - name: outstage_object_versions
+    description: The snapshot tables that Outstage made and has not dropped. It replaces or drops no other.
+    columns:
+      - name: segment
+        description: The segment's name.
+      - name: table_name
+        description: The object's name without its prefix, in lowercase.
+      - name: snapshot_name
+        description: The snapshot table, in lowercase.
 
   - name: outstage_fields
     description: Each object's published columns and their roles.

@@ -1,18 +1,4 @@
-{{ outstage.state() }}
-{{
-    outstage.typed_columns(
-        {
-            "segment": "text",
-            "table_name": "text",
-            "identifier": "text",
-            "object_name": "text",
-            "is_retired": "boolean",
-            "once_had_client_id": "boolean",
-            "has_client_id": "boolean",
-            "load_mode": "text",
-            "shape_hash": "text",
-            "snapshot_name": "text",
-            "snapshot_version": "integer",
-        }
-    )
-}}
+{{ outstage.state_table(
+    columns=outstage.object_columns(),
+    writer="distribute",
+) }}

@@ -1,1 +1,14 @@
-{{ outstage.state() }} {{ outstage.typed_columns(dict(outstage.workspace_columns(), created_schema="boolean")) }}
+{{ outstage.state_table(
+    columns={
+        "segment": "text",
+        "workspace_id": "text",
+        "client_id": "text",
+        "schema_name": "text",
+        "reader_role": "text",
+        "is_retired": "boolean",
+        "created_schema": "boolean",
+        "state_database": "text",
+        "state_schema": "text",
+    },
+    writer="distribute",
+) }}

@@ -1,2 +1,8 @@
-{{ outstage.state() }}
-{{ outstage.typed_columns({"dataset": "text", "gap_start": "timestamp", "gap_end": "timestamp"}) }}
+{{ outstage.state_table(
+    columns={
+        "dataset": "text",
+        "gap_start": "timestamp",
+        "gap_end": "timestamp",
+    },
+    writer="runner",
+) }}

@@ -1,6 +1,9 @@
-{{ outstage.state() }}
-{{
-    outstage.typed_columns(
-        {"dataset": "text", "run_id": "text", "started_at": "timestamp", "window_start": "timestamp"}
-    )
-}}
+{{ outstage.state_table(
+    columns={
+        "dataset": "text",
+        "run_id": "text",
+        "started_at": "timestamp",
+        "window_start": "timestamp",
+    },
+    writer="runner",
+) }}

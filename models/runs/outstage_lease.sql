@@ -1,7 +1,10 @@
-{{ outstage.state() }}
-
--- The row is made with the table: two runs could both insert one, but only one can update it.
-select
-    cast(null as varchar) as token,
-    cast(null as varchar) as holder,
-    cast(null as {{ outstage.sql_type("timestamp") }}) as expires_at
+{# The row is made with the table: two runs could both insert one, but only one can update it. #}
+{{ outstage.state_table(
+    columns={
+        "token": "text",
+        "holder": "text",
+        "expires_at": "timestamp",
+    },
+    is_disposable=true,
+    has_blank_row=true,
+) }}

@@ -24,7 +24,7 @@ models:
       - name: message
         description: A failed part's message; null on success.
       - name: files
-        description: 'One object for each part: name, status, message, updated, file_size_bytes, warnings and its counts.'
+        description: 'One object for each part: name, status, message, updated, file_size_bytes, warnings with their warning_codes, and its counts.'
 
   - name: outstage_open_runs
     description: Runs that have begun and have no summary row yet. The next run closes those that were killed.
@@ -47,3 +47,13 @@ models:
         description: Its process and host.
       - name: expires_at
         description: When another run may take over, by the warehouse's clock.
+
+  - name: outstage_meta
+    description: One row that says which format the state has and where it belongs. Building this model migrates the state.
+    columns:
+      - name: format_version
+        description: The format of the state tables.
+      - name: database_name
+        description: The database that the state belongs in, which tells a copy from the original.
+      - name: schema_name
+        description: The schema that it belongs in.

@@ -12,8 +12,8 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from outstage import __version__
+from outstage.api_types import DeliverSettings
 from outstage.errors import Refused
-from outstage.session import Row
 
 TIMEOUT_SECONDS = (10, 125)  # The API's edge gives up at 120.
 LONGEST_WAIT_SECONDS = 120
@@ -51,7 +51,7 @@ class PatientRetry(Retry):
 
 
 class DataHub:
-    def __init__(self, settings: Row) -> None:
+    def __init__(self, settings: DeliverSettings) -> None:
         self._url = f"{settings['url']}/datahub/v1"
         variable = settings["token_env"]
         self._token = os.environ.get(variable, "").strip()

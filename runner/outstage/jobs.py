@@ -3,21 +3,30 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Unpack, cast
 
 import click
 
 from outstage import clock
+from outstage.api_types import Counts, Ingested, Part, Relation, Status, Summary
 from outstage.errors import BadSetup, MacroError
 from outstage.lease import holder_name, leased
 from outstage.progress import progress_of
 from outstage.project import error_text
-from outstage.session import Row, Run, Session, new_run_id
+from outstage.session import Run, Session, new_run_id
 
 
-def new_part(name: str, failure: str | None = None, **details: object) -> Row:
-    status = "Fail" if failure else "Success"
-    defaults: Row = {"updated": False, "file_size_bytes": 0, "warnings": []}
-    return {"name": name, "status": status, "message": failure, **defaults, **details}
+def new_part(name: str, failure: str | None = None, **counts: Unpack[Counts]) -> Part:
+    status: Status = "Fail" if failure else "Success"
+    part = Part(name=name, status=status, message=failure, updated=False, file_size_bytes=0, warnings=[])
+    cast(Counts, part).update(counts)
+    return part
+
+
+def add_warning(part: Part, code: str, message: str) -> None:
+    part["warnings"].append(message)
+    part.setdefault("warning_codes", []).append(code)
 
 
 @dataclass
@@ -26,13 +35,14 @@ class Outcome:
 
     working_on: str
     # None when a segment has left its parts in the warehouse.
-    parts: list[Row] | None = field(default_factory=list)
+    parts: list[Part] | None = field(default_factory=list)
     # The counts of a backfill's finished chunks, for the failed part if a later one fails.
-    committed: Row = field(default_factory=dict)
-    # What a successful ingestion commits with its summary row.
-    ingested: Row | None = None
+    committed: Counts = field(default_factory=Counts)
+    ingested: Ingested | None = None
+    # What happened to the ingested rows, from which a dry run tells what it would deliver.
+    row_outcomes: Relation | None = None
 
-    def add(self, part: Row) -> None:
+    def add(self, part: Part) -> None:
         self.parts = [*(self.parts or []), part]
 
 
@@ -45,13 +55,23 @@ class Job:
 
 @contextmanager
 def writing(session: Session) -> Iterator[None]:
-    """Takes a connected warehouse for this process, and closes the runs of any that died."""
+    """Takes a connected warehouse for this process, migrates its state, and closes the runs of any that died."""
+    api = Run(session).api
     try:
-        Run(session).call("ensure_state")
+        inspection = session.inspect_state()
+        # With a lost table every export fails, but can still say so in its summary row.
+        if any(problem["code"] != "lost_table" for problem in inspection["problems"]):
+            raise BadSetup("\n".join(problem["message"] for problem in inspection["problems"]))
+        api.create_state(inspection["found"])
     except MacroError as error:
         raise BadSetup(f"Cannot create Outstage's tables. Check the target's privileges. {error.message}") from None
     with leased(session):
-        for dead in Run(session).call("abandoned_runs"):
+        if not inspection["is_current"] and not inspection["problems"]:
+            try:
+                api.migrate_state(inspection["found"])
+            except MacroError as error:
+                raise BadSetup(f"Cannot migrate Outstage's tables. Mend this and run again. {error.message}") from None
+        for dead in api.unfinished_runs():
             message = f"The run ({dead['holder']}) was killed before it wrote its summary. Later runs redo its work."
             outcome = Outcome(dead["export_id"], [new_part(dead["export_id"], message)])
             # When it died is unknown, and a later end would sort it after the run that follows it.
@@ -60,11 +80,13 @@ def writing(session: Session) -> Iterator[None]:
         yield
 
 
-def run_jobs(session: Session, jobs: Sequence[Job], dry_run: bool = False) -> list[Row]:
+def run_jobs(session: Session, jobs: Sequence[Job], dry_run: bool = False) -> list[Summary]:
     """Runs each job, whether or not the others fail, and returns their summary rows."""
     if not dry_run:
-        opening = {"start_at": clock.now(), "holder": holder_name()}
-        Run(session).call("open_runs", runs=[{"run_id": j.run_id, "export_id": j.export_id, **opening} for j in jobs])
+        now, holder = clock.now(), holder_name()
+        Run(session).api.open_runs(
+            [{"run_id": job.run_id, "export_id": job.export_id, "start_at": now, "holder": holder} for job in jobs]
+        )
 
     summaries = []
     for job in jobs:
@@ -87,18 +109,10 @@ def _attempt(job: Job, run: Run) -> Outcome:
     return outcome
 
 
-def _close(run: Run, export_id: str, outcome: Outcome, start_at: object, end_at: object) -> Row:
+def _close(run: Run, export_id: str, outcome: Outcome, start_at: datetime, end_at: datetime) -> Summary:
     try:
-        summary: Row = run.call(
-            "close_run",
-            export_id=export_id,
-            start_at=start_at,
-            end_at=end_at,
-            parts=outcome.parts,
-            ingested=outcome.ingested,
-        )
+        return run.api.close_run(export_id, start_at, end_at, outcome.parts, outcome.ingested)
     except MacroError as error:
         raise MacroError(
             f"Cannot write the summary row of {export_id}; the next run records it as failed. {error.message}"
         ) from None
-    return summary

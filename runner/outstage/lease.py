@@ -21,12 +21,13 @@ def holder_name() -> str:
 
 @contextmanager
 def leased(session: Session) -> Iterator[None]:
-    if session.settings["lease_seconds"] is None:
+    seconds = session.settings["lease_seconds"]
+    if seconds is None:
         yield
         return
 
     token = new_run_id()
-    lease = Run(session).call("claim_lease", token=token, holder=holder_name())
+    lease = Run(session).api.claim_lease(token, holder_name())
     if lease["token"] != token:
         raise Busy(
             f"Another run holds the warehouse: {lease['holder']}. Try again when it ends. "
@@ -35,7 +36,7 @@ def leased(session: Session) -> Iterator[None]:
 
     finished = threading.Event()
     # dbt keeps its invocation in context variables, which a new thread lacks.
-    renewer = threading.Thread(target=contextvars.copy_context().run, args=(_renew, session, token, finished))
+    renewer = threading.Thread(target=contextvars.copy_context().run, args=(_renew, session, token, seconds, finished))
     renewer.start()
     try:
         yield
@@ -43,11 +44,10 @@ def leased(session: Session) -> Iterator[None]:
         finished.set()
         renewer.join()
         with suppress(MacroError):  # It expires by itself.
-            Run(session).call("release_lease", token=token)
+            Run(session).api.release_lease(token)
 
 
-def _renew(session: Session, token: str, finished: threading.Event) -> None:
-    seconds = session.settings["lease_seconds"]
+def _renew(session: Session, token: str, seconds: int, finished: threading.Event) -> None:
     interval = seconds / RENEWALS_PER_LEASE
     renewed = time.monotonic()
     while not finished.wait(interval):
@@ -55,7 +55,7 @@ def _renew(session: Session, token: str, finished: threading.Event) -> None:
         # A renewal may fail for a moment, as while dbt swaps its adapter for --build.
         with suppress(Exception):
             session.prepare_connection()
-            if Run(session).call("claim_lease", token=token, holder=holder_name(), renewing=True)["token"] != token:
+            if Run(session).api.claim_lease(token, holder_name(), is_renewal=True)["token"] != token:
                 break
             renewed = asked
         if time.monotonic() + interval >= renewed + seconds:

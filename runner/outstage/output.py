@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 
 import click
 
+from outstage.api_types import Part, Summary
 from outstage.clock import time_text
-from outstage.session import Row
 
 FAILURES_SHOWN = 5
 
@@ -30,7 +30,7 @@ def _jsonable(value: object) -> object:
     raise TypeError(type(value))
 
 
-def print_summaries(summaries: Sequence[Row], as_json: bool, dry_run: bool = False) -> None:
+def print_summaries(summaries: Sequence[Summary], as_json: bool, dry_run: bool = False) -> None:
     if as_json:
         status = "Success" if all(summary["status"] == "Success" for summary in summaries) else "Fail"
         print_json({"status": status, "dry_run": dry_run, "exports": summaries})
@@ -44,7 +44,7 @@ def print_summaries(summaries: Sequence[Row], as_json: bool, dry_run: bool = Fal
         click.echo("This was a dry run: nothing was changed or sent.")
 
 
-def _detail_lines(parts: Sequence[Row]) -> Iterator[str]:
+def _detail_lines(parts: Sequence[Part]) -> Iterator[str]:
     for part in parts:
         if "rows_read" in part:
             counts = _counts(part, "rows", ["inserted", "updated", "unchanged", "skipped", "duplicate"])
@@ -68,11 +68,11 @@ def _detail_lines(parts: Sequence[Row]) -> Iterator[str]:
         yield from (f"{click.style('warning', fg='yellow')}: {warning}" for warning in part["warnings"])
 
 
-def _counts(part: Row, noun: str, states: Sequence[str]) -> str:
+def _counts(part: Mapping[str, object], noun: str, states: Sequence[str]) -> str:
     return ", ".join(f"{part[f'{noun}_{s}']:,} {s.replace('_', ' ')}" for s in states if f"{noun}_{s}" in part)
 
 
-def _failure_lines(parts: Sequence[Row]) -> Iterator[str]:
+def _failure_lines(parts: Sequence[Part]) -> Iterator[str]:
     names: dict[str, list[str]] = {}
     for part in parts:
         if part["message"]:

@@ -1,5 +1,6 @@
 """The one module that touches dbt: parse once, then call the package's macros on one connection."""
 
+import functools
 import gc
 import os
 import re
@@ -48,6 +49,7 @@ class DbtProject:
     def __init__(self, options: DbtOptions) -> None:
         self._options = options
         self._file_lock: Any = None
+        self._bound: tuple[Any, Mapping[str, Callable[..., Any]]] | None = None
         self.parse_error: str | None = None
         _defer_serializers()
         # Import and parse make millions of objects that all live on; collecting them is wasted time.
@@ -59,6 +61,8 @@ class DbtProject:
             gc.enable()
         if f"macro.{PACKAGE}.settings" not in self._manifest.macros:
             raise BadSetup("The outstage dbt package is not installed in this project. Run: outstage init")
+        if f"macro.{PACKAGE}.package_macros" not in self._manifest.macros:
+            raise BadSetup("The project's outstage package is older than the runner. Run outstage init, or dbt deps.")
 
     @property
     def _adapter(self) -> Any:
@@ -128,19 +132,25 @@ class DbtProject:
                 raise Busy(f"Another process holds the warehouse: {held[1]}. Try again when it ends.") from None
             raise BadSetup(f"Cannot connect to the warehouse. Check the dbt profile. {error_text(error)}") from None
 
-    def call(self, macro: str, run_context: Mapping[str, Any], arguments: Mapping[str, Any]) -> Any:
+    def call(self, macro: str, arguments: Mapping[str, Any]) -> Any:
         adapter = self._adapter
         adapter.acquire_connection(PACKAGE)
         try:
-            return adapter.execute_macro(
-                macro,
-                macro_resolver=self._manifest,
-                project=PACKAGE,
-                context_override={"outstage_run": run_context},
-                kwargs=dict(arguments),
-            )
+            return self._macros_of(adapter)[macro](**arguments)
         except Exception as error:
             raise MacroError(error_text(error)) from error
+
+    def _macros_of(self, adapter: Any) -> Mapping[str, Callable[..., Any]]:
+        """The package's macros in one dbt context, which lasts until a build replaces the adapter."""
+        bound = self._bound
+        if bound is None or bound[0] is not adapter:
+            macros = adapter.execute_macro("package_macros", macro_resolver=self._manifest, project=PACKAGE)
+            # dbt would make a macro's Jinja module, and resolve a dispatch, again for each of many thousand calls.
+            for macro in macros.values():
+                macro.get_macro = functools.cache(macro.get_macro)
+            macros["dialect"] = functools.cache(macros["dialect"])
+            bound = self._bound = (adapter, macros)
+        return bound[1]
 
     def roll_back(self) -> None:
         # DuckDB raises if no transaction is open, and a dead connection has nothing to undo.

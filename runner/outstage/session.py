@@ -8,11 +8,14 @@ from datetime import datetime
 from typing import Any
 
 from outstage import __version__, clock
+from outstage.api import Api
+from outstage.api_types import Attempt, DatasetSettings, Finding, Relation, RunContext, SharedContext, StateInspection
 from outstage.errors import BadSetup, MacroError
 from outstage.interrupts import Interrupts
 from outstage.progress import Reporter
 from outstage.project import DbtOptions, DbtProject, error_text
 
+# A document that a command prints or draws.
 Row = dict[str, Any]
 
 
@@ -25,13 +28,15 @@ class Session:
     def __init__(self, project: DbtProject, interrupts: Interrupts) -> None:
         self.project = project
         self.interrupts = interrupts
-        self.cache: dict[str, Any] = {}
         try:
-            self.settings: Row = Run(self).call("settings")
+            self.shared_context: SharedContext = project.call("shared_context", {})
         except MacroError as error:
             raise BadSetup(f"The settings cannot be read. {error.message}") from None
-        self.datasets: dict[str, Row] = self.settings["datasets"]
-        self.segments: dict[str, Row] = self.settings["segments"]
+        self.cache = self.shared_context["cache"]
+        self.settings = self.shared_context["settings"]
+        self.datasets = self.settings["datasets"]
+        self.segments = self.settings["segments"]
+        self.state_problems: list[Finding] = []
         if self.settings["version"] != __version__:
             raise BadSetup(
                 f"The runner is version {__version__} but the project's outstage package is "
@@ -41,7 +46,8 @@ class Session:
     @property
     def problems(self) -> list[str]:
         """What stops every export."""
-        return [*self.settings["problems"], *filter(None, [self.project.parse_error])]
+        of_state = [problem["message"] for problem in self.state_problems]
+        return [*self.settings["problems"], *filter(None, [self.project.parse_error]), *of_state]
 
     def require_sound_project(self) -> None:
         if self.problems:
@@ -50,25 +56,41 @@ class Session:
     def require_exports(self, names: Sequence[str], known: Sequence[str], noun: str) -> None:
         for name in names:
             if name not in known:
-                choices = f"Choose from: {', '.join(known)}." if known else "The settings have none."
-                raise BadSetup("\n".join([f"There is no {noun} named {name}. {choices}", *self.problems]))
+                raise self.unknown_export(name, known, noun)
+
+    def unknown_export(self, name: str, known: Sequence[str], noun: str) -> BadSetup:
+        choices = f"Choose from: {', '.join(known)}." if known else "The settings have none."
+        return BadSetup("\n".join([f"There is no {noun} named {name}. {choices}", *self.problems]))
+
+    def is_sending(self, dataset: DatasetSettings) -> bool:
+        """Whether the dataset delivers on this target."""
+        return dataset["deliver"] is not None and self.settings["target"] in (dataset["deliver"]["targets"] or [])
 
     def connect(self) -> None:
         self.project.connect()
         self.prepare_connection()
 
     def prepare_connection(self) -> None:
-        Run(self).call("begin_session", query_tag="outstage")
+        Run(self).api.begin_session()
 
-    def reader(self, writable: Sequence[str] = ()) -> "Run":
-        """A run that leaves no lasting change: missing state reads as empty, and `writable` tables are copies."""
+    def inspect_state(self) -> StateInspection:
+        """Notes the state's problems. State in a newer format cannot even be read."""
+        inspection = Run(self).api.inspect_state()
+        self.state_problems = inspection["problems"]
+        for problem in self.state_problems:
+            if problem["code"] == "newer_format":
+                raise BadSetup(problem["message"])
+        return inspection
+
+    def reader(self, for_distribution: bool = False) -> "Run":
+        """A run that leaves no lasting change."""
         run = Run(self, dry_run=True)
-        run.call("shadow_state", writable=writable)
+        run.leave_state_alone(for_distribution)
         return run
 
 
 class Run:
-    """The context that one export's macros share: its ID, its clock and its work tables."""
+    """The context that one export's macros share: its ID, its clock, its state tables and its work tables."""
 
     def __init__(self, session: Session, run_id: str | None = None, dry_run: bool = False) -> None:
         self.session = session
@@ -76,25 +98,35 @@ class Run:
         self.now: datetime = clock.now()
         self.dry_run = dry_run
         self.progress: Reporter = lambda label, done, total: None
-        self._steps: Row = {"tables": {}, "work_tables": {}}
+        self.api = Api(lambda macro, **arguments: self.call(macro, run=self._context(), **arguments))
+        self._state = session.shared_context["state"]
+        self._work_tables: dict[str, Relation] = {}
+
+    def leave_state_alone(self, for_distribution: bool = False) -> None:
+        """From now on missing state reads as empty, and what a migration or a distribution would write is a copy."""
+        self._state = self.api.read_only_state(self.session.inspect_state()["found"], for_distribution)
 
     def call(self, macro: str, **arguments: Any) -> Any:
-        context = {
-            "id": self.id,
-            "now": self.now,
-            "dry_run": self.dry_run,
-            "cache": self.session.cache,
-            "catch": self._catch,
-            "progress": self.progress,
-            **self._steps,
-        }
+        """Calls any macro of the package by name. The runner itself goes through `api`."""
         try:
-            return self.session.project.call(macro, context, arguments)
+            return self.session.project.call(macro, arguments)
         except BaseException:
             self.session.project.roll_back()
             raise
 
-    def _catch(self, action: Callable[..., Any], arguments: Sequence[Any]) -> Row:
+    def _context(self) -> RunContext:
+        return {
+            **self.session.shared_context,
+            "id": self.id,
+            "now": self.now,
+            "dry_run": self.dry_run,
+            "state": self._state,
+            "work_tables": self._work_tables,
+            "catch": self._catch,
+            "progress": self.progress,
+        }
+
+    def _catch(self, action: Callable[..., object], arguments: Sequence[object]) -> Attempt:
         """Jinja has no try, so the macros borrow this one to keep failures apart."""
         try:
             return {"result": action(*arguments), "error": None}

@@ -12,9 +12,7 @@ class UpstreamBuilds:
 
     def __init__(self, session: Session, phases: Sequence[Sequence[str]]) -> None:
         self._needs = {
-            name: session.project.upstream(Run(session).call("export_inputs", name=name))
-            for phase in phases
-            for name in phase
+            name: session.project.upstream(Run(session).api.export_inputs(name)) for phase in phases for name in phase
         }
         self._waiting: list[set[str]] = []
         for phase in phases:
@@ -43,7 +41,7 @@ class UpstreamBuilds:
 
     def _apply_sound_registry(self, segment: str, run: Run) -> None:
         """A workspace that changed hands is emptied even though its stage did not build."""
-        registry = run.session.project.upstream(run.call("export_inputs", name=segment, with_stage=False))
+        registry = run.session.project.upstream(run.api.export_inputs(segment, with_stage=False))
         if registry.isdisjoint(self._failures):
             with suppress(MacroError):  # The build's failure is the one to report.
-                run.call("apply_registry", name=segment)
+                run.api.apply_registry(segment)

@@ -9,10 +9,11 @@ from typing import Any
 import click
 
 from outstage import clock
+from outstage.api_types import Summary
 from outstage.errors import BadSetup, Refused
 from outstage.output import print_json, print_summaries
 from outstage.project import DbtOptions
-from outstage.session import Row, Session
+from outstage.session import Session
 from outstage.window import Period
 
 Command = Callable[..., None]
@@ -92,7 +93,7 @@ def confirm(session: Session, question: str) -> None:
         raise Refused("Nothing was changed. Answer y, or pass --yes.") from None
 
 
-def finish(session: Session, summaries: Sequence[Row], as_json: bool, dry_run: bool = False) -> None:
+def finish(session: Session, summaries: Sequence[Summary], as_json: bool, dry_run: bool = False) -> None:
     print_summaries(summaries, as_json, dry_run)
     # A name in the settings that dbt cannot find breaks the parse of the package's own models.
     if session.settings["problems"] or "'model.outstage." in (session.project.parse_error or ""):

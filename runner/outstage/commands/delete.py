@@ -6,7 +6,7 @@ import click
 from outstage.commands.common import confirm, dbt_options, finish, parse_period, period_options, yes_option
 from outstage.errors import BadSetup
 from outstage.id_files import read_ids
-from outstage.jobs import Job, Outcome, new_part, run_jobs, writing
+from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
 from outstage.output import counted
 from outstage.project import DbtOptions
 from outstage.session import Run, open_session
@@ -34,36 +34,37 @@ def delete(
     """Delete a dataset's events by ID or by event time."""
     if [bool(ids or ids_file), bool(start or end), orphaned].count(True) != 1:
         raise BadSetup("Choose the events in one way: --id or --ids-file, --from with --to, or --orphaned.")
-    period_start, period_end = parse_period(start, end) if start or end else (None, None)
-    asked = [{"event_id": event_id} for event_id in dict.fromkeys([*ids, *(read_ids(ids_file) if ids_file else [])])]
+    period = parse_period(start, end) if start or end else None
+    asked = list(dict.fromkeys([*ids, *(read_ids(ids_file) if ids_file else [])]))
 
     with open_session(options) as session:
         session.require_sound_project()
         session.connect()
         with writing(session):
+            session.require_sound_project()  # Now with the state's problems too.
             planning = Run(session)
             with session.interrupts.allowed():
-                plan = planning.call(
-                    "plan_delete",
-                    name=dataset,
-                    ids=asked,
-                    period_start=period_start,
-                    period_end=period_end,
-                    orphaned=orphaned,
-                )
+                plan = planning.api.plan_delete(dataset, asked, period, orphaned)
             if plan is None:
-                session.require_exports([dataset], list(session.datasets), "dataset")
+                raise session.unknown_export(dataset, list(session.datasets), "dataset")
             if plan["matches"] and not plan["refusal"] and not yes:
-                confirm(
-                    session, "\n".join([*plan["warnings"], f"Delete {counted(plan['matches'], 'event')} of {dataset}?"])
-                )
+                question = f"Delete {counted(plan['matches'], 'event')} of {dataset}?"
+                confirm(session, "\n".join([*(warning["message"] for warning in plan["warnings"]), question]))
 
             def work(run: Run, outcome: Outcome) -> None:
                 deleted = 0 if plan["refusal"] else plan["matches"]
                 if deleted:
-                    planning.call("delete_planned_events", name=dataset)
-                details = {"warnings": plan["warnings"], "events_deleted": deleted, "unknown_ids": plan["unknown_ids"]}
-                outcome.add(new_part(dataset, plan["refusal"], updated=bool(deleted), **details))
+                    planning.api.delete_events(dataset, plan["events"])
+                part = new_part(
+                    dataset,
+                    plan["refusal"],
+                    updated=bool(deleted),
+                    events_deleted=deleted,
+                    unknown_ids=plan["unknown_ids"],
+                )
+                for warning in plan["warnings"]:
+                    add_warning(part, warning["code"], warning["message"])
+                outcome.add(part)
 
             summaries = run_jobs(session, [Job(f"{dataset}:delete", work)])
         finish(session, summaries, as_json)

@@ -10,12 +10,13 @@ import click
 from rich.console import Console
 from rich.table import Table
 
+from outstage.api_types import Part
 from outstage.bundle import ROOT, install_package, read_yaml
 from outstage.commands.common import finish, json_option
 from outstage.commands.run import Request, run_exports
 from outstage.errors import BadSetup
 from outstage.project import DbtOptions
-from outstage.session import Row, open_session
+from outstage.session import open_session
 
 NAME = "saas_demo"
 EXAMPLE = ROOT / "examples" / NAME
@@ -47,11 +48,11 @@ def demo(folder: Path, as_json: bool) -> None:
         click.echo(f"  cd {shlex.quote(str(folder))}\n  {dbt} show -q --inline {shlex.quote(query)}")
 
 
-def _workspace_table(parts: Sequence[Row]) -> Table:
+def _workspace_table(parts: Sequence[Part]) -> Table:
     rows: dict[str, dict[str, int]] = {}
     for part in parts:
         workspace, _, name = part["name"].partition("/")
-        rows.setdefault(workspace, {})[name] = part["row_count"]
+        rows.setdefault(workspace, {})[name] = part["row_count"] or 0
     table = Table("workspace", title="Rows that each client got")
     for name in next(iter(rows.values())):
         table.add_column(name, justify="right")

@@ -20,13 +20,13 @@ def resend(
 
     if bool(start or end) == rejected:
         raise BadSetup("Choose the events in one way: --from with --to, or --rejected.")
-    period_start, period_end = (None, None) if rejected else parse_period(start, end)
+    period = None if rejected else parse_period(start, end)
 
     def work(run: Run, outcome: Outcome) -> None:
         settings, target = run.session.datasets[dataset], run.session.settings["target"]
-        if target not in settings["deliver"]["targets"]:
+        if not run.session.is_sending(settings):
             raise Refused(f"Nothing was sent: the target {target} is not among deliver.targets.")
-        run.call("request_resend", name=dataset, period_start=period_start, period_end=period_end)
+        run.api.request_resend(dataset, period)
         deliver(run, outcome, settings)
 
     with open_session(options) as session:

@@ -5,12 +5,13 @@ from functools import partial
 
 import click
 
+from outstage.api_types import Summary
 from outstage.commands.common import dbt_options, finish
 from outstage.errors import BadSetup
 from outstage.ingestion import ingest_window
 from outstage.jobs import Job, Outcome, run_jobs, writing
 from outstage.project import DbtOptions
-from outstage.session import Row, Run, Session, open_session
+from outstage.session import Run, Session, open_session
 from outstage.upstream import UpstreamBuilds
 
 
@@ -54,7 +55,7 @@ def run(
         finish(session, run_exports(session, request), as_json, dry_run)
 
 
-def run_exports(session: Session, request: Request) -> list[Row]:
+def run_exports(session: Session, request: Request) -> list[Summary]:
     known = [*session.datasets, *session.segments]
     session.require_exports(request.exports, known, "dataset or segment")
     if not known:
@@ -78,15 +79,15 @@ def _chosen_exports(session: Session, request: Request) -> tuple[list[str], list
         return datasets, segments
 
     if request.workspaces:
-        homes = Run(session).call("segments_of", workspace_ids=request.workspaces)
+        homes = Run(session).api.workspace_segments()
         if unknown := [workspace for workspace in request.workspaces if homes.get(workspace) not in segments]:
             raise BadSetup(
                 f"No chosen segment's registry, as it stands now, has the workspace {unknown[0]}. "
                 "Check it with outstage validate, and build it first if it is a model."
             )
-        segments = [name for name in segments if name in homes.values()]
+        segments = [name for name in segments if name in {homes[workspace] for workspace in request.workspaces}]
     if request.reset:
-        stages = {name: Run(session).call("stage_names", name=name) for name in segments}
+        stages = {name: Run(session).api.stage_names(name) for name in segments}
         session.require_exports(request.reset, sorted(set().union(*stages.values())), "stage object")
         segments = [name for name in segments if set(stages[name]).intersection(request.reset)]
     return datasets, segments
@@ -97,12 +98,11 @@ def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run
         builds.build_for(name, run)
     dataset = run.session.datasets.get(name)
     if run.dry_run:
-        run.call("shadow_state", writable=[] if dataset else run.call("distribution_state"))
+        run.leave_state_alone(for_distribution=dataset is None)
+        run.session.require_sound_project()  # Now with the state's problems too.
 
     if dataset is None:
-        run.call(
-            "distribute_segment", name=name, is_full=request.full, workspaces=request.workspaces, reset=request.reset
-        )
+        run.api.distribute(name, request.full, request.workspaces, request.reset)
         outcome.parts = None
         return
     ingest_window(run, outcome, dataset, request.full)

@@ -3,10 +3,10 @@ import sys
 import click
 
 from outstage.commands.common import dbt_options
-from outstage.errors import BadSetup, Refused
+from outstage.errors import BadSetup, MacroError, Refused
 from outstage.output import print_json
 from outstage.project import DbtOptions
-from outstage.session import Row, open_session
+from outstage.session import Row, Session, open_session
 
 
 @click.command()
@@ -14,15 +14,15 @@ from outstage.session import Row, open_session
 def validate(options: DbtOptions, as_json: bool) -> None:
     """Check settings, connection, columns and registries, and list every problem."""
     with open_session(options) as session:
-        setup = session.problems
         exports: dict[str, Row] = {}
         try:
             session.connect()
         except BadSetup as error:
-            setup.append(error.message)
-        if not setup:
+            setup = [*session.problems, error.message]
+        else:
             with session.interrupts.allowed():
-                exports = session.reader().call("validate_exports")
+                exports = {} if session.problems else _validate_exports(session)
+            setup = session.problems
 
     is_sound = not setup and not any(findings["problems"] for findings in exports.values())
     if as_json:
@@ -31,6 +31,23 @@ def validate(options: DbtOptions, as_json: bool) -> None:
         _print_findings(setup, exports)
     if not is_sound:
         sys.exit(BadSetup.exit_code if setup else Refused.exit_code)
+
+
+def _validate_exports(session: Session) -> dict[str, Row]:
+    reader = session.reader()
+    exports: dict[str, Row] = {}
+    for name in [] if session.problems else [*session.datasets, *session.segments]:
+        try:
+            found = reader.api.validate(name)
+        except MacroError as error:
+            session.interrupts.check()
+            exports[name] = {"problems": [error.message], "warnings": []}
+        else:
+            exports[name] = {
+                "problems": [problem["message"] for problem in found["problems"]],
+                "warnings": [warning["message"] for warning in found["warnings"]],
+            }
+    return exports
 
 
 def _print_findings(setup: list[str], exports: dict[str, Row]) -> None:

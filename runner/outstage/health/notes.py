@@ -9,12 +9,7 @@ from outstage.output import counted
 from outstage.session import Row
 
 # A run's warnings on these subjects may be out of date, so the notes tell the present state instead.
-SUPERSEDED_WARNINGS = (
-    "No run has read ",
-    "The view no longer has ",
-    "Events set aside earlier",
-    "Nothing was sent: ",
-)
+SUPERSEDED_WARNINGS = ("gap", "orphaned_events", "events_set_aside", "target_not_listed")
 
 
 class Note(NamedTuple):
@@ -107,6 +102,7 @@ def _delivery_notes(name: str, delivery: Row) -> Iterator[Note]:
 
 
 def _warning_notes(export: Row) -> Iterator[Note]:
-    yield from (Note("warning", text) for text in export["warnings"] if not text.startswith(SUPERSEDED_WARNINGS))
+    coded = zip(export["warnings"], export["warning_codes"], strict=True)
+    yield from (Note("warning", text) for text, code in coded if code not in SUPERSEDED_WARNINGS)
     if unshown := export["warning_count"] - len(export["warnings"]):
         yield Note("warning", f"The last run's row in export_summary has {counted(unshown, 'more warning')}.")

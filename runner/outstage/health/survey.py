@@ -1,7 +1,10 @@
 """Reads where each export stands, and judges it."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import zip_longest
 
+from outstage.api_types import DatasetSettings, LastRun, StalestWorkspace, Warned
 from outstage.clock import short_text
 from outstage.health.ages import age_seconds
 from outstage.session import Row, Run
@@ -15,8 +18,8 @@ UNHEALTHY = ("failing", "stale", "never_run")
 def survey(reader: Run, max_age: int | None = None) -> Row:
     """Reads only Outstage's own tables, so it works while the user's models are broken."""
     session = reader.session
-    activity = reader.call("run_activity")
-    last_runs = {run.pop("export_id"): run for run in reader.call("last_runs")}
+    activity = _activity(reader)
+    last_runs = {run["export_id"]: run for run in reader.api.last_runs()}
     killed = {run["export_id"] for run in activity["open_runs"] if run["state"] == "killed"}
 
     exports = []
@@ -38,69 +41,94 @@ def survey(reader: Run, max_age: int | None = None) -> Row:
     }
 
 
-def _export(reader: Run, name: str, last_run: Row | None) -> Row:
-    last_success = last_run.pop("last_success_at") if last_run else None
+def _activity(reader: Run) -> Row:
+    """A run without a summary row is alive only while its process holds the lease. On DuckDB we hold the file."""
+    # Asked twice, so that a run that starts or ends meanwhile is not taken for dead.
+    earlier_holder = reader.api.lease_holder()
+    runs = [run for run in reader.api.unfinished_runs() if run["start_at"] <= reader.now]
+    holder = reader.api.lease_holder()
+    alive = (earlier_holder, holder)
+    return {
+        "lease_holder": holder,
+        "open_runs": [{**run, "state": "running" if run["holder"] in alive else "killed"} for run in runs],
+    }
+
+
+def _export(reader: Run, name: str, last_run: LastRun | None) -> Row:
+    last_success = last_run["last_success_at"] if last_run else None
+    run_id = last_run["run_id"] if last_run else None
     if name in reader.session.datasets:
-        kind, details = "dataset", _dataset_details(reader, reader.session.datasets[name], last_run)
+        kind, details = "dataset", _dataset_details(reader, reader.session.datasets[name], run_id)
     elif name in reader.session.segments:
-        kind, details = "segment", _segment_details(reader, name, last_run)
+        kind, details = "segment", _segment_details(reader, name, run_id)
     else:
         kind, details = name.partition(":")[2] or "retired", {}
     return {
         "export_id": name,
         "kind": kind,
         "in_settings": kind in ("dataset", "segment"),
-        "last_run": last_run,
+        "last_run": last_run and {k: v for k, v in last_run.items() if k not in ("export_id", "last_success_at")},
         "last_success_at": last_success,
         "age_seconds": age_seconds(last_success, reader.now),
         **details,
     }
 
 
-def _dataset_details(reader: Run, dataset: Row, last_run: Row | None) -> Row:
-    parts = reader.call("dataset_run_parts", run_id=last_run["run_id"]) if last_run else []
+def _dataset_details(reader: Run, dataset: DatasetSettings, run_id: str | None) -> Row:
+    health = reader.api.dataset_health(dataset["name"], run_id)
+    parts = health["parts"]
     return {
         "failures": [{"name": p["name"], "part_count": 1, "message": p["message"]} for p in parts if p["message"]],
-        **_bounded([warning for part in parts for warning in part["warnings"]]),
+        **_warnings(parts),
         "gaps": _gaps(reader, dataset),
-        "events_orphaned": reader.call("orphan_count", name=dataset["name"]),
+        "events_orphaned": health["events_orphaned"],
         "delivery": _delivery(reader, dataset) if dataset["deliver"] else None,
     }
 
 
-def _gaps(reader: Run, dataset: Row) -> list[Row]:
+def _gaps(reader: Run, dataset: DatasetSettings) -> list[Row]:
     name = dataset["name"]
-    stored = [Period(row["gap_start"], row["gap_end"]) for row in reader.call("stored_gaps", name=name)]
+    coverage = reader.api.coverage(name)
+    stored = [Period(row["gap_start"], row["gap_end"]) for row in coverage["gaps"]]
     gaps = [{**gap._asdict(), "is_upcoming": False, "command": backfill_command(name, gap)} for gap in stored]
     # The settings may hold an impossible lookback, which `problems` reports.
     lookback_days = min(dataset["lookback_days"], 36500)
-    if gap := next_window(reader.now, reader.call("last_ingestion", name=name), lookback_days).gap:
+    if gap := next_window(reader.now, coverage["last_success"], lookback_days).gap:
         # Only a backfill that reaches now moves the window. After any other, the next run would still open the gap.
         command = f"outstage backfill {name} --from {short_text(gap.start)} --to now"
         gaps.append({**gap._asdict(), "is_upcoming": True, "command": command})
     return gaps
 
 
-def _delivery(reader: Run, dataset: Row) -> Row:
-    is_sending = reader.session.settings["target"] in (dataset["deliver"]["targets"] or [])
-    return {"is_sending": is_sending, **reader.call("delivery_backlog", name=dataset["name"])}
+def _delivery(reader: Run, dataset: DatasetSettings) -> Row:
+    return {"is_sending": reader.session.is_sending(dataset), **reader.api.delivery_backlog(dataset["name"])}
 
 
-def _segment_details(reader: Run, name: str, last_run: Row | None) -> Row:
-    overview = reader.call("workspace_overview", name=name)
-    workspaces = overview.pop("workspace_count") if overview else 0
-    failing = overview.pop("failing_tables") if overview else 0
+def _segment_details(reader: Run, name: str, run_id: str | None) -> Row:
+    health = reader.api.segment_health(name, run_id, FAILURE_LIMIT)
+    stalest = health["stalest"]
     return {
-        "failures": reader.call("table_failures", name=name, limit=FAILURE_LIMIT) if failing else [],
-        **_bounded(reader.call("load_warnings", name=name, run_id=last_run and last_run["run_id"])),
-        "workspace_count": workspaces,
-        "failing_tables": failing,
-        "stalest_workspace": overview and {**overview, "age_seconds": age_seconds(overview["loaded_at"], reader.now)},
+        "failures": health["failures"],
+        **_warnings(health["warned"]),
+        "workspace_count": stalest["workspace_count"] if stalest else 0,
+        "failing_tables": stalest["failing_tables"] if stalest else 0,
+        "stalest_workspace": _stalest(stalest, reader.now) if stalest else None,
     }
 
 
-def _bounded(warnings: Sequence[str]) -> Row:
-    return {"warnings": warnings[:WARNING_LIMIT], "warning_count": len(warnings)}
+def _stalest(workspace: StalestWorkspace, now: datetime) -> Row:
+    age = age_seconds(workspace["loaded_at"], now)
+    return {"workspace_id": workspace["workspace_id"], "loaded_at": workspace["loaded_at"], "age_seconds": age}
+
+
+def _warnings(parts: Sequence[Warned]) -> Row:
+    """A warning that format 1 stored has no code."""
+    coded = [pair for part in parts for pair in zip_longest(part["warnings"], part.get("warning_codes", []))]
+    return {
+        "warnings": [message for message, _ in coded[:WARNING_LIMIT]],
+        "warning_codes": [code for _, code in coded[:WARNING_LIMIT]],
+        "warning_count": len(coded),
+    }
 
 
 def _state(export: Row, was_killed: bool, max_age: int | None) -> str:

@@ -35,18 +35,14 @@ def timeline_of(first_run: datetime, now: datetime) -> Timeline:
 
 
 def read_history(reader: Run, with_samples: bool) -> Row:
-    first_run = reader.call("first_run_start")
+    api = reader.api
+    first_run = api.first_run_start()
     timeline = timeline_of(first_run or reader.now, reader.now)
-    periods = {"origin": timeline.start, "seconds": timeline.period_seconds}
-    datasets = {name: reader.call("ingestion_history", name=name, **periods) for name in reader.session.datasets}
-    if with_samples:
-        for name, dataset in datasets.items():
-            dataset["samples"] = reader.call("skipped_row_samples", name=name, limit=SAMPLES_PER_REASON)
+    origin, seconds = timeline.start, timeline.period_seconds
+    samples = SAMPLES_PER_REASON if with_samples else 0
     return {
         "first_run_at": first_run,
         **timeline._asdict(),
-        "runs": reader.call("runs_by_period", **periods),
-        "datasets": datasets,
-        "failures": reader.call("recent_failures", limit=FAILURE_LIMIT),
-        "workspaces": reader.call("workspace_freshness"),
+        "datasets": {name: api.dataset_history(name, origin, seconds, samples) for name in reader.session.datasets},
+        **api.run_history(origin, seconds, FAILURE_LIMIT),
     }

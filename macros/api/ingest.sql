@@ -1,0 +1,28 @@
+{# When the dataset's last successful ingestion started, and its gaps. Runs dated after now are ignored. #}
+{% macro api_coverage(run, name) %}
+    {% set of_dataset = outstage.matching({"dataset": name}) %}
+    {% set latest %}
+        select max(started_at) as started_at from {{ run.state.windows }} as ingestions
+        where {{ of_dataset }} and started_at <= {{ outstage.literal(run.now) }}
+    {% endset %}
+    {% set gaps = (
+        "select gap_start, gap_end from " ~ run.state.gaps ~ " as gaps where " ~ of_dataset ~ " order by gap_start"
+    ) %}
+    {{ return({"last_success": outstage.query(latest)[0].started_at, "gaps": outstage.query(gaps)}) }}
+{% endmacro %}
+
+{% macro api_ingest(run, name, start, end, committed) %}
+    {{ return(outstage.ingest(run, run.settings.datasets[name], {"start": start, "end": end}, committed)) }}
+{% endmacro %}
+
+{# None if the dataset is neither in the settings nor in the state. #}
+{% macro api_plan_delete(run, name, ids, period, orphaned) %}
+    {% if name not in run.settings.datasets and not outstage.has_rows(
+        run.state.datasets, outstage.matching({"dataset": name})
+    ) %}
+        {{ return(none) }}
+    {% endif %}
+    {{ return(outstage.plan_delete(run, name, {"ids": ids, "period": period, "orphaned": orphaned})) }}
+{% endmacro %}
+
+{% macro api_delete_events(run, name, events) %} {% do outstage.delete_events(run, name, events) %} {% endmacro %}

@@ -1,0 +1,39 @@
+{#
+    The macros in this folder are all that the runner calls. Each has a typed method in runner/outstage/api.py, and
+    takes the run's context first.
+#}
+{#
+    Hands the runner every macro of the package, bound to one dbt context. Building one for each call would cost 20 ms.
+#}
+{% macro package_macros() %} {{ return(outstage) }} {% endmacro %}
+
+{% macro api_begin_session(run) %}
+    {% do outstage.send_each(outstage.session_statements("outstage").begin) %}
+{% endmacro %}
+
+{% macro api_inspect_state(run) %}
+    {% set found = outstage.inspect_state(run) %}
+    {{ return({"found": found, "problems": found.problems, "is_current": outstage.is_current(found)}) }}
+{% endmacro %}
+
+{# A lost table is never created. Those that are disposable still are, so that the run can record its failure. #}
+{% macro api_create_state(run, found) %}
+    {% set names = [] %}
+    {% for name, table in found.tables.items() if table.is_disposable or not found.problems %}
+        {% do names.append(name) %}
+    {% endfor %}
+    {% do outstage.create_state(found, names) %}
+    {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
+{% endmacro %}
+
+{% macro api_migrate_state(run, found) %} {% do outstage.migrate_state(run, found) %} {% endmacro %}
+
+{% macro api_read_only_state(run, found, for_distribution) %}
+    {{ return(outstage.read_only_state(run, found, outstage.distribution_tables() if for_distribution else [])) }}
+{% endmacro %}
+
+{% macro api_claim_lease(run, token, holder, is_renewal) %}
+    {{ return(outstage.claim_lease(run, token, holder, is_renewal)) }}
+{% endmacro %}
+
+{% macro api_release_lease(run, token) %} {% do outstage.release_lease(run, token) %} {% endmacro %}

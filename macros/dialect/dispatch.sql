@@ -1,0 +1,30 @@
+{# The engine's own version of a macro: for "sha256" on DuckDB, duckdb__outstage_sha256. #}
+{% macro dialect(name) %}
+    {% if target.type not in ("duckdb", "snowflake") %}
+        {% do outstage.fail("Outstage runs on DuckDB and Snowflake, not " ~ target.type ~ ". Choose another target.") %}
+    {% endif %}
+    {# dbt resolves a direct call of adapter.dispatch while it parses, so on another engine no project would parse. #}
+    {% set dispatch = adapter.dispatch %}
+    {# The prefix keeps a user's own default__sha256 from changing event IDs. #}
+    {{ return(dispatch("outstage_" ~ name, "outstage")) }}
+{% endmacro %}
+
+
+{#
+    What the engine can do:
+    types                    its name for each kind of column that Outstage stores
+    table_options            what follows the name in CREATE TABLE
+    replacements             how a workspace's table or view, {}, is replaced by a select, {}, and keeps its grants
+    name_limit               the longest schema name, or none
+    json_limit               the most characters of JSON rows in one statement, or none
+    has_roles                whether it has grants
+    has_transactional_ddl    whether many DDL statements can be one transaction
+    has_session_work_tables  whether temporary tables lie in an ordinary schema and cost no memory
+    needs_lease              whether two processes could write at once
+#}
+{% macro engine() %} {{ return(outstage.dialect("engine")()) }} {% endmacro %}
+
+{# The statements that prepare a connection, and those that undo it before dbt's next model. #}
+{% macro session_statements(query_tag=none) %}
+    {{ return(outstage.dialect("session_statements")(query_tag)) }}
+{% endmacro %}

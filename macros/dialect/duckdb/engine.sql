@@ -1,0 +1,26 @@
+{% macro duckdb__outstage_engine() %}
+    {% set types = {
+        "text": "varchar",
+        "integer": "bigint",
+        "wide_integer": "hugeint",
+        "double": "double",
+        "boolean": "boolean",
+        "timestamp": "timestamp",
+        "object": "json",
+        "array": "json",
+    } %}
+    {# The file's lock admits one process at a time, so no lease is needed. #}
+    {{ return({
+        "types": types,
+        "table_options": "",
+        "replacements": {"table": "create or replace table {} as {}", "view": "create or replace view {} as {}"},
+        "name_limit": none,
+        "json_limit": none,
+        "has_roles": false,
+        "has_transactional_ddl": true,
+        "has_session_work_tables": false,
+        "needs_lease": false,
+    }) }}
+{% endmacro %}
+
+{% macro duckdb__outstage_session_statements(query_tag) %} {{ return({"begin": [], "end": []}) }} {% endmacro %}

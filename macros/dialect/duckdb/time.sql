@@ -1,0 +1,24 @@
+{% macro duckdb__outstage_time_literal(text) -%} timestamp '{{ text }}' {%- endmacro %}
+
+{% macro duckdb__outstage_utc_time(column) -%}
+    {%- if column.kind == "zoned_timestamp" -%} make_timestamp(epoch_us({{ column.sql }}))
+    {%- elif column.data_type == "TIMESTAMP_NS" -%}
+        {#- A cast would round. -#}
+        make_timestamp(divide(epoch_ns({{ column.sql }}) - (epoch_ns({{ column.sql }}) % 1000 + 1000) % 1000, 1000))
+    {%- else -%} cast({{ column.sql }} as timestamp)
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro duckdb__outstage_finite_time(expression) -%}
+    case when isfinite({{ expression }}) then {{ expression }} end
+{%- endmacro %}
+
+{% macro duckdb__outstage_epoch_microseconds(expression) -%} epoch_us({{ expression }}) {%- endmacro %}
+
+{% macro duckdb__outstage_plus_seconds(expression, seconds) -%}
+    ({{ expression }} + to_seconds({{ seconds }}))
+{%- endmacro %}
+
+{% macro duckdb__outstage_rfc3339(expression) -%} strftime({{ expression }}, '%Y-%m-%dT%H:%M:%S.%fZ') {%- endmacro %}
+
+{% macro duckdb__outstage_warehouse_clock() -%} make_timestamp(epoch_us(now())) {%- endmacro %}

@@ -1,0 +1,81 @@
+{#
+    The actions of handover_plan; see apply_plan. Emptying goes first, so that it holds even where a revoke then fails.
+#}
+{% macro handover_actions() %}
+    {% set empty = {
+        "label": "emptying for a new client",
+        "statements": outstage.empty_statements,
+        "claims": outstage.claim_emptying,
+        "records": outstage.record_emptying,
+    } %}
+    {% set freeze = {
+        "label": "freezing a retired workspace",
+        "statements": outstage.freeze_statements,
+        "records": outstage.record_freezing,
+    } %}
+    {{ return(dict(dict({"empty": empty}, **outstage.revoke_actions()), freeze=freeze)) }}
+{% endmacro %}
+
+{# A role or schema that is gone holds no grant. #}
+{% macro revoke_actions() %}
+    {% set revoke = {"label": "revoking access", "harmless_error": "does not exist"} %}
+    {{ return({
+        "revoke_usage": dict(revoke, statements=outstage.revoke_usage_statements),
+        "revoke": dict(revoke, statements=outstage.revoke_statements, records=outstage.record_revoking),
+    }) }}
+{% endmacro %}
+
+{# Replaced rather than truncated, so that Time Travel cannot show the last client's rows. #}
+{% macro empty_statements(run, row) %}
+    {% set table = outstage.workspace_table(run, row) %}
+    {% if row.existing_kind == "table" %}
+        {{ return([run.engine.replacements.table.format(table, "select * from " ~ table ~ " where false")]) }}
+    {% elif row.existing_kind == "view" and row.has_snapshot %}
+        {{ return([run.engine.replacements.view.format(
+            table, outstage.visible_rows(outstage.private_table(run, row.snapshot_name), none)
+        )]) }}
+    {% endif %}
+    {{ return(outstage.drop_statements(run, row)) }}
+{% endmacro %}
+
+{# If the emptying is cut short and the registry's change undone, the table must still be published again. #}
+{% macro claim_emptying(run, rows) %}
+    {{ return([outstage.update_held(run, rows, {"is_pending": "true"})]) }}
+{% endmacro %}
+
+{% macro record_emptying(run, rows) %}
+    {{ return([outstage.update_held(run, rows, {
+        "segment": "done.segment",
+        "client_id": "done.client_id",
+        "row_count": "0",
+        "watermark": "null",
+        "fingerprint": "null",
+        "changed_at": outstage.literal(run.now),
+        "has_unreported_change": "true",
+    })]) }}
+{% endmacro %}
+
+{% macro revoke_usage_statements(run, row) %}
+    {% set statement = (
+        "revoke usage on schema " ~ outstage.workspace_schema(run, row) ~ " from role " ~ outstage.quoted(row.held_role)
+    ) %}
+    {{ return([statement] if run.engine.has_roles else []) }}
+{% endmacro %}
+
+{% macro revoke_statements(run, row) %}
+    {% set statement = (
+        "revoke select on " ~ row.existing_kind ~ " " ~ outstage.workspace_table(run, row) ~ " from role "
+        ~ outstage.quoted(row.held_role)
+    ) %}
+    {{ return([statement] if run.engine.has_roles and row.existing_kind else []) }}
+{% endmacro %}
+
+{% macro record_revoking(run, rows) %}
+    {{ return([outstage.update_held(run, rows, {"reader_role": "null", "is_granted": "false"})]) }}
+{% endmacro %}
+
+{% macro freeze_statements(run, row) %} {{ return(outstage.replace_statements(run, row, "table")) }} {% endmacro %}
+
+{% macro record_freezing(run, rows) %}
+    {{ return([outstage.update_held(run, rows, {"load_as": "'table'"})]) }}
+{% endmacro %}

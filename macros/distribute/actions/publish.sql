@@ -1,0 +1,94 @@
+{# The actions of publish_plan; see apply_plan. Their successes are recorded with the load's results. #}
+{% macro publish_actions() %}
+    {% set for_table = {"label": "publishing", "scope": "table", "is_skipped_after_failure": true} %}
+    {{ return({
+        "create": {
+            "label": "preparing workspaces", "statements": outstage.create_statements, "claims": outstage.claim_schemas
+        },
+        "grant_usage": {
+            "label": "preparing workspaces",
+            "statements": outstage.grant_usage_statements,
+            "is_skipped_after_failure": true,
+        },
+        "publish": dict(for_table, statements=outstage.publish_statements, claims=outstage.claim_tables),
+        "grant": dict(for_table, statements=outstage.grant_statements, claims=outstage.claim_grants),
+    }) }}
+{% endmacro %}
+
+{% macro workspace_schema(run, row) %}
+    {{ return(outstage.qualified([run.home[0], row["schema_name"]])) }}
+{% endmacro %}
+
+{% macro workspace_table(run, row) %}
+    {{ return(outstage.qualified([run.home[0], row["schema_name"], row["identifier"]])) }}
+{% endmacro %}
+
+{% macro create_statements(run, row) %}
+    {{ return(["create schema if not exists " ~ outstage.workspace_schema(run, row)]) }}
+{% endmacro %}
+
+{% macro claim_schemas(run, rows) %}
+    {{ return([outstage.update_listed(run.state.workspaces, rows, ["schema_name"], {"created_schema": "true"})]) }}
+{% endmacro %}
+
+{% macro grant_usage_statements(run, row) %}
+    {% set to_role = " to role " ~ outstage.quoted(row.reader_role) %}
+    {{ return([
+        "grant usage on database " ~ outstage.quoted(run.home[0]) ~ to_role,
+        "grant usage on schema " ~ outstage.workspace_schema(run, row) ~ to_role,
+    ] if run.engine.has_roles else []) }}
+{% endmacro %}
+
+{# A table's grant follows it at once: a switch between table and view loses the old one. #}
+{% macro publish_statements(run, row) %}
+    {{ return(
+        outstage.replace_statements(run, row, row["load_as"])
+        + (outstage.grant_statements(run, row) if row["must_grant"] else [])
+    ) }}
+{% endmacro %}
+
+{# Puts the row's slice in place of the workspace's table or view. One kind cannot replace the other. #}
+{% macro replace_statements(run, row, kind) %}
+    {% set rows = outstage.visible_rows(outstage.private_table(run, row["snapshot_name"]), row["slice_id"]) %}
+    {% set replace = run.engine.replacements[kind].format(outstage.workspace_table(run, row), rows | trim) %}
+    {{ return([replace] if row["existing_kind"] in (none, kind) else outstage.drop_statements(run, row) + [replace]) }}
+{% endmacro %}
+
+{% macro claim_tables(run, rows) %}
+    {% set columns = [
+        "segment",
+        "workspace_id",
+        "client_id",
+        "schema_name",
+        "table_name",
+        "identifier",
+        "load_as",
+        "snapshot_name",
+        "reader_role",
+    ] %}
+    {% set new_tables %}
+        select {{ columns | join(", ") }}, false as is_granted, true as is_pending, false as has_unreported_change
+        from {{ rows }} as planned
+        where not is_held
+    {% endset %}
+    {{ return(outstage.claim_grants(run, rows) + [
+        outstage.insert_select(
+            run.state.workspace_tables, columns + ["is_granted", "is_pending", "has_unreported_change"], new_tables
+        ),
+    ]) }}
+{% endmacro %}
+
+{% macro grant_statements(run, row) %}
+    {% set statement = (
+        "grant select on " ~ row.load_as ~ " " ~ outstage.workspace_table(run, row) ~ " to role "
+        ~ outstage.quoted(row.reader_role)
+    ) %}
+    {{ return([statement] if run.engine.has_roles else []) }}
+{% endmacro %}
+
+{# The role is noted before it is granted anything, so that a later run knows whom to revoke. #}
+{% macro claim_grants(run, rows) %}
+    {{ return([outstage.update_held(
+        run, rows, dict(outstage.taken_from_done(["reader_role", "is_granted"]), is_pending="done.must_publish")
+    )]) }}
+{% endmacro %}

@@ -1,0 +1,62 @@
+{#
+    Loads one segment, and leaves a row for each workspace table in outstage_load_results. Returns its warnings as a
+    relation. `request` has is_full, the lowercase IDs of the only `workspaces` to publish, and the objects to `reset`.
+#}
+{% macro distribute(run, segment, request) %}
+    {% set state = run.state %}
+    {% set checked = outstage.check_segment(run, segment) %}
+    {% set catalog, failures = outstage.apply_registry(run, segment, checked) %}
+    {% do outstage.fail_on(checked.stage_problems, "Segment " ~ segment.name) %}
+
+    {% set stage = outstage.check_objects(run, segment, checked.stage, catalog, request.reset) %}
+    {% do outstage.record_objects(run, segment, stage.objects, stage.plan) %}
+    {% do outstage.load_snapshots(run, segment, stage, catalog, failures, request.is_full) %}
+
+    {% set wanted = outstage.wanted_tables(
+        state.workspaces, state.objects, state.slices, state.workspace_tables, catalog, failures, segment, request
+    ) %}
+    {% set tables = outstage.store(run, "wanted_tables", wanted) %}
+    {% if outstage.has_rows(tables, "must_publish or must_grant") %}
+        {% set plan = outstage.publish_plan(tables, outstage.nested(outstage.catalog_schemas(run.home[0]))) %}
+        {% do outstage.apply_plan(run, plan, outstage.publish_actions(), failures) %}
+    {% endif %}
+
+    {% set warnings = outstage.gather_warnings(run, segment, checked.warnings, stage.findings, failures) %}
+    {% do outstage.record_results(run, segment, tables, failures, warnings, is_narrowed=request.workspaces) %}
+    {% do outstage.drop_unused_snapshots(run, failures) %}
+    {{ return(warnings) }}
+{% endmacro %}
+
+{#
+    Records the registry, then takes away what workspaces may no longer have. This comes before the stage is read, so
+    it happens even when the stage is broken. Returns the catalog and the table of failures.
+#}
+{% macro apply_registry(run, segment, checked) %}
+    {% do outstage.fail_on(checked.registry_problems, "Segment " ~ segment.name) %}
+    {% do outstage.record_workspaces(run, segment.name, checked.registry, checked.sound_segments) %}
+
+    {% set catalog, failures = outstage.read_catalog(run), outstage.new_failures(run) %}
+    {% set plan = outstage.handover_plan(outstage.held_now(run, catalog), segment.name) %}
+    {% do outstage.apply_plan(run, plan, outstage.handover_actions(), failures) %}
+    {{ return([catalog, failures]) }}
+{% endmacro %}
+
+{# The tables that a distribution writes, of which a dry run makes copies. #}
+{% macro distribution_tables() %}
+    {{ return(["workspaces", "objects", "object_versions", "fields", "slices", "workspace_tables", "load_results"]) }}
+{% endmacro %}
+
+{% macro read_catalog(run) %}
+    {{ return(outstage.store(run, "catalog", outstage.catalog_tables(run.home[0]))) }}
+{% endmacro %}
+
+{% macro new_failures(run) %}
+    {{ return(outstage.store(run, "failures", outstage.empty_select(outstage.failure_columns()))) }}
+{% endmacro %}
+
+{% macro held_now(run, catalog) %}
+    {% set state = run.state %}
+    {{ return(outstage.nested(
+        outstage.held_tables(state.workspace_tables, state.workspaces, state.objects, catalog, run.home[1])
+    )) }}
+{% endmacro %}

@@ -1,0 +1,111 @@
+{# The columns that steer a load. They reach no workspace, and come first in a snapshot. #}
+{% macro control_columns() %} {{ return(["x__client_id", "x__timestamp", "x__deleted"]) }} {% endmacro %}
+
+{#
+    One object's shape, for the steps whose SQL names its columns. Made from its row of stage_layouts and its rows
+    of stage_fields.
+    fields      what it publishes: name, sql, data_type, kind, and `source`, the column in the stage
+    key_fields  those that make its key
+    controls    its x__ columns by name
+#}
+{% macro layout_of(object, columns) %}
+    {% set layout = {
+        "name": object.object_name,
+        "load_mode": object.load_mode,
+        "fields": [],
+        "key_fields": [],
+        "controls": {},
+    } %}
+    {% for row in columns | sort(attribute="column_position") %}
+        {% set source = {
+            "name": row.column_name,
+            "sql": outstage.quoted(row.column_name),
+            "data_type": row.data_type,
+            "kind": row.kind,
+        } %}
+        {% if row.field_name is none %} {% do layout.controls.update({row.column_name | lower: source}) %}
+        {% else %}
+            {% set field = dict(source, name=row.field_name, sql=outstage.quoted(row.field_name), source=source) %}
+            {% do layout.fields.append(field) %}
+            {% if row.is_key %} {% do layout.key_fields.append(field) %}
+            {% endif %}
+        {% endif %}
+    {% endfor %}
+    {{ return(layout) }}
+{% endmacro %}
+
+{# Part of every stored fingerprint, so changing this would republish every table. #}
+{% macro shape_hash(layout) %}
+    {% set shape = [layout.fields | map(attribute="name") | list, layout.fields | map(attribute="data_type") | list] %}
+    {{ return(local_md5(tojson(shape))[:16]) }}
+{% endmacro %}
+
+{# An aggregate that changes with the rows that meet `condition`, whatever their order. #}
+{% macro fingerprint(fields, condition) -%}
+    cast(count(case when {{ condition }} then 1 end) as varchar)
+    || '/'
+    || cast(
+        sum(
+            {{ outstage.typed(
+                "case when " ~ condition ~ " then " ~ outstage.row_hash(fields) ~ " end", "wide_integer"
+            ) }}
+        ) as varchar
+    )
+{%- endmacro %}
+
+{# A field of `alias` for comparing: text byte for byte, whatever its collation. #}
+{% macro comparable(field, alias) %}
+    {% set column = alias ~ "." ~ field.sql %}
+    {{ return(outstage.exact_text(column) if field.kind == "text" else column) }}
+{% endmacro %}
+
+{# The client is part of every key, so two clients never touch each other's row. #}
+{% macro key_of(layout, alias) %}
+    {% set expressions = [alias ~ ".x__client_id"] %}
+    {% for field in layout.key_fields %} {% do expressions.append(outstage.comparable(field, alias)) %} {% endfor %}
+    {{ return(expressions) }}
+{% endmacro %}
+
+{% macro same_key(layout, left, right) %}
+    {{ return(
+        zip(outstage.key_of(layout, left), outstage.key_of(layout, right)) | map("join", " = ") | join(" and ")
+    ) }}
+{% endmacro %}
+
+{# For QUALIFY. Of a key's versions the newest wins; on a tie a deletion, then `preference`, then the greater values. #}
+{% macro is_winning_version(layout, alias, preference=none) %}
+    row_number() over (
+        partition by {{ outstage.key_of(layout, alias) | join(", ") }}
+        order by
+            {{ alias }}.x__timestamp desc,
+            {{ alias }}.x__deleted desc,
+            {% if preference %} {{ preference }}, {% endif %}
+            {% for field in layout.fields if field not in layout.key_fields and field.kind not in ("object", "other") %}
+                {{ outstage.comparable(field, alias) }} desc nulls last,
+            {% endfor %}
+            {{ outstage.row_hash(layout.fields, alias) }}
+    )
+    = 1
+{% endmacro %}
+
+{# What no stage row may have, each as its code, its condition and its name in a message. #}
+{% macro row_faults(layout) %}
+    {% set faults = [
+        {"code": "null_client_id", "condition": "x__client_id is null", "name": "a null or empty x__client_id"}
+    ] %}
+    {% if layout.load_mode != "full" %}
+        {% do faults.append(
+            {"code": "null_timestamp", "condition": "x__timestamp is null", "name": "a null x__timestamp"}
+        ) %}
+        {% for field in layout.key_fields %}
+            {% do faults.append(
+                {"code": "null_key", "condition": field.sql ~ " is null", "name": "a null " ~ field.source.name}
+            ) %}
+        {% endfor %}
+    {% endif %}
+    {{ return(faults) }}
+{% endmacro %}
+
+{% macro is_faulty(layout) %}
+    {{ return("(" ~ outstage.row_faults(layout) | join(" or ", attribute="condition") ~ ")") }}
+{% endmacro %}

@@ -1,0 +1,104 @@
+{# Every segment's registry as relations for the rules: `segments`, `entries` and `lifecycle`. #}
+{% macro load_registries(run) %}
+    {% set read = outstage.read_registries(run) %}
+    {% set relations = {} %}
+    {% for name, columns in outstage.registry_columns().items() %}
+        {% do relations.update({name: outstage.load_rows(run, "given_" ~ name, columns, read[name])}) %}
+    {% endfor %}
+    {{ return(relations) }}
+{% endmacro %}
+
+{# given_role is the text in the registry, and reader_role the role that it names, or null if it names none. #}
+{% macro registry_columns() %}
+    {{ return({
+        "segments": {"segment": "text", "read_error": "text"},
+        "entries": {
+            "segment": "text",
+            "workspace_id": "text",
+            "client_id": "text",
+            "given_role": "text",
+            "reader_role": "text",
+            "schema_name": "text",
+        },
+        "lifecycle": {"segment": "text", "workspace_id": "text", "client_id": "text"},
+    }) }}
+{% endmacro %}
+
+{#
+    The same as lists of rows, read once in a process. They pass through Jinja because only the project's
+    generate_schema_name can name a schema. An unreadable registry is a problem of its own segment alone.
+#}
+{% macro read_registries(run) %}
+    {% if "registries" not in run.cache %}
+        {% set all = {"segments": [], "entries": [], "lifecycle": []} %}
+        {% for name, segment in run.settings.segments.items() %}
+            {% set read = outstage.attempt(run, outstage.read_registry, [segment]) %}
+            {% do all.segments.append([name, read.error]) %}
+            {% for kind, rows in (read.result or {}).items() %} {% do all[kind].extend(rows) %} {% endfor %}
+        {% endfor %}
+        {% do run.cache.update(registries=all) %}
+    {% endif %}
+    {{ return(run.cache.registries) }}
+{% endmacro %}
+
+{% macro read_registry(segment) %}
+    {% set given = segment.workspaces %}
+    {% if given is mapping %}
+        {% set given = outstage.read_origin(
+            given, ["workspace_id", "client_id", "reader_role"], [["client_id", "workspace_id"]]
+        ) %}
+    {% endif %}
+    {% set ids = [] %}
+    {% for entry in given %} {% do ids.append(entry["workspace_id"] or entry["client_id"] or "") %} {% endfor %}
+
+    {% set entries, lifecycle = [], [] %}
+    {% for entry, id, schema in zip(given, ids, outstage.workspace_schemas(ids)) %}
+        {% set role = outstage.name_parts(entry["reader_role"]) if entry["reader_role"] else [] %}
+        {% do entries.append([
+            segment.name, id, entry["client_id"], entry["reader_role"], role[0] if role | length == 1 else none, schema
+        ]) %}
+    {% endfor %}
+    {% if segment.lifecycle %}
+        {% for row in outstage.read_origin(
+            segment.lifecycle, ["workspace_id", "client_id"], [["workspace_id"], ["client_id"]]
+        ) %}
+            {% do lifecycle.append([segment.name, row["workspace_id"], row["client_id"]]) %}
+        {% endfor %}
+    {% endif %}
+    {{ return({"entries": entries, "lifecycle": lifecycle}) }}
+{% endmacro %}
+
+{# The named columns of a model or source. Of each list in `required`, it must have at least one. #}
+{% macro read_origin(origin, names, required) %}
+    {% set relation = outstage.origin_relation(origin) %}
+    {% set columns = {} %}
+    {% for column in outstage.describe(relation) %}
+        {% do columns.update({column.name.strip() | lower: column.sql}) %}
+    {% endfor %}
+    {% if not columns %}
+        {% do outstage.fail(relation ~ " does not exist or cannot be read. Build it (outstage run --build).") %}
+    {% endif %}
+    {% for choices in required if not choices | select("in", columns) | list %}
+        {% do outstage.fail(relation ~ " needs a column named " ~ choices | join(" or ") ~ ".") %}
+    {% endfor %}
+    {{ return(outstage.query(outstage.origin_rows(relation, names, columns))) }}
+{% endmacro %}
+
+{# The schema that this target gives each workspace ID, as the catalog spells it. #}
+{% macro workspace_schemas(ids) %}
+    {% set node, schemas = outstage.own_node("outstage_workspaces"), [] %}
+    {% for id in ids %} {% do schemas.append(generate_schema_name(id, node)) %} {% endfor %}
+    {{ return(schemas | map("trim") | map(outstage.name_case("schema") or "string") | list) }}
+{% endmacro %}
+
+{# The schemas that no workspace may take. #}
+{% macro reserved_schemas(run) %}
+    {% set locations = (
+        outstage.state_tables().values() | list + [outstage.state_view()]
+    ) | map(attribute="location") | list %}
+    {% for segment in run.settings.segments.values() %}
+        {% do locations.extend(outstage.stage_locations(segment)) %}
+    {% endfor %}
+    {% set schemas = locations | selectattr(0, "eq", run.home[0]) | map("last") | unique(case_sensitive=true) | list %}
+    {{ return(outstage.given_values("schema_name", schemas + [outstage.stored_name("information_schema")])) }}
+{% endmacro %}

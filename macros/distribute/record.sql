@@ -1,0 +1,97 @@
+{#
+    Makes outstage_workspaces follow the registry of one segment, or with none only retires what has left the settings.
+#}
+{% macro record_workspaces(run, segment_name, registry, sound_segments) %}
+    {% set table, segments = run.state.workspaces, run.settings.segments | list %}
+    {% set changes %}
+        select
+            *,
+            {{ outstage.literal(run.state_location[0]) }} as state_database,
+            {{ outstage.literal(run.state_location[1]) }} as state_schema
+        from ({{ outstage.workspace_changes(registry, table, segment_name, segments, sound_segments) }}) as changes
+    {% endset %}
+    {% set updated = ["segment", "workspace_id", "client_id", "reader_role", "is_retired"] %}
+    {% set only_inserted = ["created_schema", "state_database", "state_schema"] %}
+    {% do outstage.merge_changes(run, table, changes, ["schema_name"], updated, only_inserted) %}
+{% endmacro %}
+
+{# Makes outstage_objects follow the stage. `layouts` says which objects have a client column. #}
+{% macro record_objects(run, segment, stage_objects, layouts) %}
+    {% set changes = outstage.object_changes(stage_objects, layouts, run.state.objects, segment.name) %}
+    {% set updated = ["object_name", "is_retired", "once_had_client_id"] %}
+    {% do outstage.merge_changes(run, run.state.objects, changes, ["segment", "table_name"], updated, ["identifier"]) %}
+{% endmacro %}
+
+{# `changes` selects only rows that differ, each with is_new, so a steady run writes nothing. #}
+{% macro merge_changes(run, table, changes, keys, updated, only_inserted) %}
+    {% if outstage.has_rows(outstage.nested(changes)) %}
+        {% set changes = outstage.store(run, "changes", changes) %}
+        {% do outstage.transaction([
+            outstage.update_listed(table, changes, keys, outstage.taken_from_done(updated)),
+            outstage.insert_select(table, keys + updated + only_inserted, "select * from " ~ changes ~ " where is_new"),
+        ]) %}
+    {% endif %}
+{% endmacro %}
+
+{# For update_listed: each of these columns takes the listed row's value. #}
+{% macro taken_from_done(columns) %}
+    {% set expressions = {} %}
+    {% for column in columns %} {% do expressions.update({column: "done." ~ column}) %} {% endfor %}
+    {{ return(expressions) }}
+{% endmacro %}
+
+{% macro update_held(run, rows, expressions) %}
+    {{ return(outstage.update_listed(run.state.workspace_tables, rows, ["schema_name", "table_name"], expressions)) }}
+{% endmacro %}
+
+{# The warnings of a load, as a work table. `stage_warnings` is a list of findings. #}
+{% macro gather_warnings(run, segment, stage_warnings, findings, failures) %}
+    {% set state, rows = run.state, [] %}
+    {% for warning in stage_warnings %}
+        {% do rows.append([warning.code, warning.subject, warning.message]) %}
+    {% endfor %}
+    {% set given = outstage.load_rows(
+        run, "stage_warnings", {"code": "text", "subject": "text", "message": "text"}, rows
+    ) %}
+    {% set unregistered = outstage.nested(
+        outstage.unregistered_clients(state.slices, state.objects, state.workspaces)
+    ) %}
+    {{ return(outstage.store(run, "warnings", outstage.findings({
+        "object": outstage.load_warnings(findings, unregistered, state.objects, failures, segment.name),
+        "segment": outstage.segment_warnings(
+            state.workspaces, state.objects, failures, segment.name, run.settings.segments | list
+        ),
+        "stage": "select * from " ~ given ~ " as given",
+    }))) }}
+{% endmacro %}
+
+{# What each table now holds, and how its load went, in one transaction. #}
+{% macro record_results(run, segment, tables, failures, warnings, is_narrowed) %}
+    {% set state, now = run.state, outstage.literal(run.now) %}
+    {% set loaded = outstage.nested(outstage.unfailed_rows(outstage.rows_where(tables, "failure is null"), failures)) %}
+    {% set holdings = dict(
+        outstage.taken_from_done(["workspace_id", "load_as", "row_count", "watermark", "snapshot_name", "fingerprint"]),
+        changed_at="case when done.is_changed then " ~ now ~ " else stored.changed_at end",
+        loaded_at=now,
+        is_granted="done.reader_role is not null",
+        is_pending="false",
+        has_unreported_change="stored.has_unreported_change or done.is_changed",
+    ) %}
+    {% set replaced = outstage.matching({"segment": segment.name}) ~ (
+        " and schema_name in (select schema_name from " ~ tables ~ ")" if is_narrowed else ""
+    ) %}
+    {% set results = outstage.load_results(tables, state.workspace_tables, failures, warnings, run.id) %}
+    {% do outstage.transaction([
+        outstage.update_held(run, loaded, holdings),
+        outstage.delete_where(state.load_results, replaced),
+        outstage.insert_select(state.load_results, outstage.state_columns("load_results"), results),
+    ]) %}
+{% endmacro %}
+
+{# The statements that commit with a segment's summary row: its changes are now reported. #}
+{% macro settle_distribution(run) %}
+    {% set reported = outstage.rows_where(
+        run.state.load_results, outstage.matching({"run_id": run.id, "updated": true})
+    ) %}
+    {{ return([outstage.update_held(run, reported, {"has_unreported_change": "false"})]) }}
+{% endmacro %}

@@ -1,0 +1,94 @@
+{#
+    A new shape gets a new snapshot table, and the state moves to it in one transaction. Workspace views keep reading
+    the old one until each is republished.
+#}
+{% macro rebuild_snapshot(run, load, catalog) %}
+    {% set layout = load.layout %}
+    {% set incoming = outstage.read_incoming(run, load, "select * from " ~ load.rows ~ " as stage_rows") %}
+    {% if incoming.problems %} {{ return(incoming) }} {% endif %}
+
+    {% set old = none %}
+    {% if load.keeps_history %}
+        {% set old_fields = outstage.query(
+            "select field_name, data_type from " ~ run.state.fields ~ " where " ~ outstage.of_object(load)
+        ) %}
+        {% set history = outstage.reshaped_history(
+            outstage.private_table(run, load.snapshot_name), old_fields, layout
+        ) %}
+        {% set old = {
+            "rows": outstage.nested(history),
+            "names": old_fields | map(attribute="field_name") | map("lower") | list,
+            "load_mode": load.stored_mode,
+        } %}
+    {% endif %}
+    {% set rows = (
+        "select * from (" ~ outstage.rebuilt_rows(incoming.rows, old, layout) ~ ") as rebuilt order by x__client_id"
+    ) %}
+
+    {% set version = outstage.claim_snapshot(run, load, catalog) %}
+    {% if run.dry_run %} {% set snapshot = outstage.store(run, "copy_of_snapshot", rows) %}
+    {% else %}
+        {% set snapshot = outstage.private_table(run, version.snapshot_name) %}
+        {% set error = outstage.attempt(
+            run, outstage.send, [outstage.create_table(snapshot, rows, "create or replace table")]
+        ).error %}
+        {% if error %}
+            {% set advice = (
+                " If its history does not fit a new type, restore the type or discard the history: outstage run {} --reset {}"
+            ) %}
+            {% do outstage.fail(error ~ (advice.format(load.segment, load.object_name) if old else "")) %}
+        {% endif %}
+    {% endif %}
+
+    {% set shape = dict(
+        version, has_client_id=load.has_client_id, load_mode=load.load_mode, shape_hash=outstage.shape_hash(layout)
+    ) %}
+    {% set move_state = outstage.update_where(run.state.objects, shape, outstage.of_object(load)) %}
+    {{ return({"statements": [move_state] + outstage.measure_slices(run, load, snapshot)}) }}
+{% endmacro %}
+
+{#
+    Names the object's next snapshot, and lists it as Outstage's before it exists. Only listed ones are replaced or
+    dropped.
+#}
+{% macro claim_snapshot(run, load, catalog) %}
+    {% set object = {"segment": load.segment, "table_name": load.table_name} %}
+    {% set stem = "outstage_snapshot_{}_{}_v".format(
+        modules.re.sub("[^a-z0-9]", "_", load.table_name)[:60], local_md5(tojson(object))[:12]
+    ) %}
+    {% set versions = run.state.object_versions %}
+    {% set next = outstage.query(
+        outstage.next_snapshot(versions, catalog, run.home[1], stem, load.snapshot_version | int)
+    )[0] %}
+    {% if not next.is_listed %}
+        {% do outstage.send(outstage.insert_values(versions, [dict(object, snapshot_name=next.snapshot_name)])) %}
+    {% endif %}
+    {{ return({"snapshot_name": next.snapshot_name, "snapshot_version": next.snapshot_version | int}) }}
+{% endmacro %}
+
+{% macro drop_unused_snapshots(run, failures) %}
+    {% set state = run.state %}
+    {% set plan = outstage.unused_snapshots_plan(
+        state.object_versions, state.objects, state.fields, state.workspace_tables, run.home[1]
+    ) %}
+    {% do outstage.apply_plan(run, plan, outstage.snapshot_actions(), failures) %}
+{% endmacro %}
+
+{% macro snapshot_actions() %}
+    {{ return({
+        "drop": {
+            "label": "dropping old snapshots",
+            "statements": outstage.drop_snapshot_statements,
+            "records": outstage.forget_snapshots,
+            "scope": "table",
+        },
+    }) }}
+{% endmacro %}
+
+{% macro drop_snapshot_statements(run, row) %}
+    {{ return(["drop table if exists " ~ outstage.private_table(run, row.snapshot_name)]) }}
+{% endmacro %}
+
+{% macro forget_snapshots(run, rows) %}
+    {{ return([outstage.delete_listed(run.state.object_versions, rows, ["snapshot_name"])]) }}
+{% endmacro %}

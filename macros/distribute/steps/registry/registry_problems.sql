@@ -1,0 +1,131 @@
+{#
+    A rule: what is wrong within a segment's own registry. The subject is the segment, which it stops before any write.
+#}
+{% macro registry_problems(registry, segments, lifecycle, name_limit) %}
+    {% set valid_id = "[A-Za-z0-9_]{1,255}" %}
+    with
+        registry as (select * from {{ registry }} as given_registry),
+
+        segments as (select * from {{ segments }} as given_segments)
+
+    select 'unreadable_registry' as code, segment as subject, read_error as message
+    from segments
+    where read_error is not null
+
+    union all
+
+    select
+        'empty_registry',
+        segment,
+        'the registry is empty, so nothing was loaded or retired. Add a workspace, or remove the segment.'
+    from segments
+    where read_error is null and segment not in (select segment from registry)
+
+    union all
+
+    select
+        'invalid_client_id',
+        segment,
+        {{ outstage.say(
+            "the client ID '{id}' is not 1 to 255 letters, digits and _. Map it to a valid ID, in the stage too.",
+            id=outstage.shortened("client_id"),
+        ) }}
+    from registry
+    where not {{ outstage.matches("client_id", valid_id) }}
+
+    union all
+
+    select
+        'invalid_workspace_id',
+        segment,
+        {{ outstage.say(
+            "the workspace ID '{id}' is not 1 to 255 letters, digits and _. Rename it.",
+            id=outstage.shortened("workspace_id"),
+        ) }}
+    from registry
+    where not {{ outstage.matches("workspace_id", valid_id) }} and (workspace_id is distinct from client_id)
+
+    union all
+
+    select
+        'repeated_workspace_id',
+        segment,
+        {{ outstage.say(
+            "the workspace ID {id} is used twice, whatever the letter case. Give each client its own workspace_id.",
+            id="max(workspace_id)",
+        ) }}
+    from registry
+    group by segment, lower(workspace_id)
+    having count(*) > 1
+
+    union all
+
+    select
+        'repeated_client_id',
+        segment,
+        {{ outstage.say(
+            "the client ID {client_id} belongs to both {one} and {other}. Keep one.",
+            one="min(workspace_id)",
+            other="max(workspace_id)",
+        ) }}
+    from registry
+    where client_id is not null
+    group by segment, client_id
+    having count(distinct lower(workspace_id)) > 1
+
+    union all
+
+    select
+        'repeated_schema',
+        segment,
+        {{ outstage.say(
+            "{one} and {other} would share the schema {schema_name}."
+            ~ " Make generate_schema_name use its custom schema name.",
+            one="min(workspace_id)",
+            other="max(workspace_id)",
+        ) }}
+    from registry
+    group by segment, schema_name
+    having count(distinct lower(workspace_id)) > 1
+
+    union all
+
+    select
+        'long_schema_name',
+        segment,
+        {{ outstage.say(
+            "the schema of {id} would pass {limit} characters. Give it a shorter workspace_id.",
+            id=outstage.shortened("workspace_id"),
+            limit=outstage.literal(name_limit),
+        ) }}
+    from registry
+    where length(schema_name) > {{ outstage.literal(name_limit) }}
+
+    union all
+
+    select
+        'invalid_reader_role',
+        segment,
+        {{ outstage.say(
+            "the reader_role of {workspace_id} is not a role name. Put double quotes around one with odd characters."
+        ) }}
+    from registry
+    where given_role is not null and reader_role is null
+
+    union all
+
+    select 'unsendable_name', segment, {{ outstage.unsendable_message("the reader_role", "reader_role") }}
+    from registry
+    where {{ outstage.is_unsendable("reader_role") }}
+
+    union all
+
+    select
+        'conflicting_lifecycle',
+        segment,
+        {{ outstage.say("the life-cycle hierarchy gives {id} two client IDs. Keep one.", id="min(workspace_id)") }}
+    from {{ lifecycle }} as lifecycle
+    where workspace_id is not null
+    group by segment, lower(workspace_id)
+    having count(distinct client_id) > 1
+{% endmacro %}

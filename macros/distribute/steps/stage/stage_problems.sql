@@ -1,0 +1,13 @@
+{# A rule: what stops a segment's load, though not its handovers. #}
+{% macro stage_problems(stage_objects, segment, location) %}
+    select
+        'empty_stage' as code,
+        {{ outstage.literal(segment.name) }} as subject,
+        {{ outstage.say(
+            "no table or view of {place} starts with {prefix}. Build the stage, or correct schema or prefix.",
+            place=outstage.literal(location | join(".")),
+            prefix=outstage.literal(segment.prefix),
+        ) }} as message
+    from {{ stage_objects }} as objects
+    having count(*) = 0
+{% endmacro %}

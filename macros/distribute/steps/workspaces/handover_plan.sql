@@ -1,0 +1,24 @@
+{#
+    A plan of what must precede a segment's load: a workspace that changed hands is emptied, old readers lose access,
+    and a retired workspace's views become tables. Any segment's run revokes a retired table's reader.
+#}
+{% macro handover_plan(held_tables, segment_name) %}
+    {% set segment = outstage.literal(segment_name) %}
+    with
+        concerned as (
+            select *
+            from {{ held_tables }} as held_tables
+            where {{ segment }} in (segment, held_segment) or (must_revoke and is_retired)
+        )
+
+    select 'empty' as action, *
+    from concerned
+    where must_empty
+    union all
+    select *
+    from ({{ outstage.revoke_plan("concerned") }}) as revokes
+    union all
+    select 'freeze', *
+    from concerned
+    where must_freeze and not must_empty and segment = {{ segment }}
+{% endmacro %}

@@ -1,0 +1,102 @@
+{# Each table that a segment's workspaces should hold, beside the one that they do, and what that calls for. #}
+{% macro wanted_tables(workspaces, objects, slices, workspace_tables, catalog, failures, segment, request) %}
+    with
+        wanted as (
+            select
+                workspaces.segment,
+                workspaces.workspace_id,
+                workspaces.client_id,
+                workspaces.schema_name,
+                workspaces.reader_role,
+                objects.object_name,
+                objects.table_name,
+                objects.identifier,
+                objects.snapshot_name,
+                objects.shape_hash,
+                {{ outstage.literal(segment.load_as) }} as load_as,
+                {{ outstage.literal(request.is_full) }} as is_full,
+                {{ outstage.slice_of("workspaces", "objects") }} as slice_id
+            from {{ workspaces }} as workspaces
+            inner join {{ objects }} as objects on workspaces.segment = objects.segment
+            where
+                workspaces.segment = {{ outstage.literal(segment.name) }}
+                and not workspaces.is_retired
+                and not objects.is_retired
+                {% if request.workspaces %}
+                    and {{ outstage.is_in("lower(workspaces.workspace_id)", request.workspaces) }}
+                {% endif %}
+        ),
+
+        failed as (
+            select schema_name, table_name, min(message) as message
+            from {{ failures }} as failures
+            group by schema_name, table_name
+        ),
+
+        compared as (
+            select
+                wanted.*,
+                coalesce(slices.row_count, 0) as row_count,
+                coalesce(slices.byte_count, 0) as byte_count,
+                slices.watermark,
+                wanted.shape_hash || '/' || coalesce(slices.fingerprint, '0') as fingerprint,
+                held.fingerprint as held_fingerprint,
+                held.snapshot_name as held_snapshot,
+                held.schema_name is not null as is_held,
+                coalesce(held.is_pending, true) as is_pending,
+                coalesce(held.is_granted and existing.kind = wanted.load_as, false) as is_granted,
+                existing.kind as existing_kind,
+                coalesce(
+                    failed_objects.message,
+                    failed_workspaces.message,
+                    case
+                        when wanted.slice_id is null
+                        then
+                            {{ outstage.say(
+                                "The workspace has no client ID, and {wanted.object_name} has x__client_id."
+                                ~ " Give it a client_id in the registry."
+                            ) }}
+                        when existing.kind is not null and held.schema_name is null
+                        then
+                            {{ outstage.say(
+                                "{wanted.schema_name}.{wanted.identifier} exists and Outstage did not create it."
+                                ~ " Drop or rename it."
+                            ) }}
+                    end
+                ) as failure
+            from wanted
+            left join
+                {{ slices }} as slices
+                on {{ outstage.agreeing("wanted", "slices", ["segment", "table_name"]) }}
+                and wanted.slice_id = slices.client_id
+            left join
+                {{ workspace_tables }} as held
+                on {{ outstage.agreeing("wanted", "held", ["schema_name", "table_name"]) }}
+            left join
+                {{ catalog }} as existing
+                on {{ outstage.agreeing("wanted", "existing", ["schema_name", "identifier"]) }}
+            left join
+                failed as failed_objects
+                on wanted.table_name = failed_objects.table_name
+                and failed_objects.schema_name is null
+            left join
+                failed as failed_workspaces
+                on wanted.schema_name = failed_workspaces.schema_name
+                and failed_workspaces.table_name is null
+        )
+
+    select
+        *,
+        fingerprint is distinct from held_fingerprint as is_changed,
+        failure is null
+        and (
+            is_full
+            or is_pending
+            or held_fingerprint is null
+            or (existing_kind is distinct from load_as)
+            or (load_as = 'table' and fingerprint <> held_fingerprint)
+            or (load_as = 'view' and snapshot_name <> held_snapshot)
+        ) as must_publish,
+        failure is null and reader_role is not null and (is_full or not is_granted) as must_grant
+    from compared
+{% endmacro %}

@@ -1,0 +1,18 @@
+{# All that the package needs of dbt's private surface. Everything else uses what dbt documents. #}
+{# Runs SQL outside dbt's transaction, and returns the driver's cursor. #}
+{% macro send(sql) %} {{ return(adapter.add_query(sql, auto_begin=false)[1]) }} {% endmacro %}
+
+{# Column names in lowercase, and rows as the driver gives them. run_query would guess each type from the values. #}
+{% macro fetch(select) %}
+    {% set cursor = outstage.send(select) %}
+    {{ return({"names": cursor.description | map("first") | map("lower") | list, "rows": cursor.fetchall()}) }}
+{% endmacro %}
+
+{# The name of every var that is set, so that a misspelt one can be reported. #}
+{% macro var_names() %}
+    {% set project_vars = adapter.config.vars.to_dict() %}
+    {{ return(project_vars | list + (project_vars.get("outstage") or {}) | list + adapter.config.cli_vars | list) }}
+{% endmacro %}
+
+{# Whether the project's quoting config covers `part`: database, schema or identifier. #}
+{% macro dbt_quotes(part) %} {{ return(adapter.config.quoting.get(part)) }} {% endmacro %}

@@ -1,0 +1,56 @@
+{#
+    `run` is the first argument of every job. This part is the same for all runs of a process:
+    settings         the checked vars
+    engine           what the warehouse can do
+    state            each state table's name, as in run.state.events
+    state_location   [database, schema] of outstage_meta, with which the state is stamped
+    home             the same for the snapshots; workspaces are schemas of that database
+    identifier_case  the Jinja filter that spells a table's name as the catalog does
+    cache            what is read once in a process
+#}
+{% macro shared_context() %}
+    {% set state = {} %}
+    {% for name, table in outstage.state_tables().items() %} {% do state.update({name: table.relation}) %} {% endfor %}
+    {{ return({
+        "settings": outstage.settings(),
+        "engine": outstage.engine(),
+        "state": state,
+        "state_location": outstage.location_of(outstage.own_node("outstage_meta")),
+        "home": outstage.location_of(outstage.own_node("outstage_objects")),
+        "identifier_case": outstage.name_case("identifier") or "string",
+        "cache": {},
+    }) }}
+{% endmacro %}
+
+{# A run under plain dbt. The runner makes its own, in which `catch` and `progress` are Python functions. #}
+{% macro dbt_run() %}
+    {{ return(dict(
+        outstage.shared_context(),
+        id=invocation_id,
+        now=outstage.clock(),
+        dry_run=false,
+        work_tables={},
+        catch=none,
+        progress=none,
+    )) }}
+{% endmacro %}
+
+{# UTC without a zone, like every time that Outstage stores. #}
+{% macro clock() %}
+    {% set datetime, utc = modules.datetime.datetime, modules.pytz.utc %}
+    {% set given = env_var("OUTSTAGE_NOW", "").strip() %}
+    {% if given and not modules.re.fullmatch("\\d{4}-\\d\\d-\\d\\d([T ][\\d:.]+(Z|[+-][\\d:]+)?)?", given) %}
+        {% do outstage.fail("OUTSTAGE_NOW must be an ISO 8601 time such as 2026-03-04T10:00:00Z, not " ~ given ~ ".") %}
+    {% endif %}
+    {% set now = datetime.fromisoformat(given.replace("Z", "+00:00")) if given else datetime.now(utc) %}
+    {{ return(now.astimezone(utc).replace(tzinfo=none) if now.tzinfo else now) }}
+{% endmacro %}
+
+{# Diagnostic rows from before this time expire. #}
+{% macro retention_start(run) %}
+    {{ return(run.now - modules.datetime.timedelta(days=[run.settings.retention_days, 36500] | min)) }}
+{% endmacro %}
+
+{% macro show_progress(run, label, done, total) %}
+    {% if run.progress %} {% do run.progress(label, done, total) %} {% endif %}
+{% endmacro %}

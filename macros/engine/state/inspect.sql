@@ -1,0 +1,100 @@
+{#
+    Looks at the state and changes nothing. Returns:
+    tables    state_tables(), each with `kind`: table, view, or none if it is missing
+    has_view  whether the view over the state exists
+    format, is_stamped, moved_from   see read_stamps
+    problems  findings that forbid a write
+#}
+{% macro inspect_state(run) %}
+    {% set tables, view = outstage.state_tables(), outstage.state_view() %}
+    {% set schemas = tables.values() | map(attribute="location.1") | list + [view.location[1]] %}
+    {% set catalog = outstage.catalog_tables(run.home[0], schemas | unique(case_sensitive=true) | list) %}
+    {% set kinds = {} %}
+    {% for row in outstage.query(catalog) %}
+        {% do kinds.update({(row.schema_name, row.identifier): row.kind}) %}
+    {% endfor %}
+    {% for table in tables.values() %}
+        {% do table.update(kind=kinds.get((table.location[1], table.identifier))) %}
+    {% endfor %}
+
+    {% set has_view = (view.location[1], view.identifier) in kinds %}
+    {% set found = dict(outstage.read_stamps(tables), tables=tables, has_view=has_view, problems=[]) %}
+
+    {% set kinds_found = tables.values() | map(attribute="kind") | unique | list %}
+    {% set is_usual = kinds_found == [none] or (kinds_found == ["table"] and found.is_stamped) %}
+    {% if found.format > outstage.state_format() %} {% do found.problems.append(outstage.newer_format(found)) %}
+    {% elif not is_usual %}
+        {% do found.problems.extend(outstage.state_problems(run, found, outstage.nested(catalog))) %}
+    {% endif %}
+    {{ return(found) }}
+{% endmacro %}
+
+{% macro newer_format(found) %}
+    {% set place = found.tables.meta.location | join(".") %}
+    {% set message = (
+        "The state in {} has format {}, and this Outstage knows formats up to {}. Nothing was changed."
+        ~ " Upgrade the package and the runner."
+    ) %}
+    {{ return({
+        "code": "newer_format",
+        "subject": place,
+        "message": message.format(place, found.format, outstage.state_format()),
+    }) }}
+{% endmacro %}
+
+{# A copy may lack tables too, but detaching it is then the only advice that it needs. #}
+{% macro state_problems(run, found, catalog) %}
+    {% set place = found.tables.meta.location | join(".") %}
+    {% set rows = [] %}
+    {% for name, table in found.tables.items() %}
+        {% set is_needed = not table.is_disposable and table.since_format <= found.format %}
+        {% do rows.append([name, table.location[1], table.identifier, table.writer, is_needed]) %}
+    {% endfor %}
+    {% set tables = outstage.given_rows(outstage.state_table_columns(), rows) %}
+
+    {% set workspaces = outstage.named_workspaces(run, found.tables.workspaces.kind and not found.is_stamped) %}
+    {% set has_original = found.moved_from and outstage.has_state_at(found.moved_from, found) %}
+    {% set originals = outstage.given_values("place", [found.moved_from | join(".")] if has_original else []) %}
+    {% set findings = outstage.check({
+        "copy": outstage.copied_state(tables, catalog, workspaces, originals, place),
+        "loss": outstage.lost_tables(tables, catalog, outstage.nested(outstage.active_writers(found.tables)), place),
+    }) %}
+    {{ return(findings | selectattr("topic", "eq", "copy") | list or findings) }}
+{% endmacro %}
+
+{% macro state_table_columns() %}
+    {{ return(
+        {"table_name": "text", "schema_name": "text", "identifier": "text", "writer": "text", "is_needed": "boolean"}
+    ) }}
+{% endmacro %}
+
+{# The stored workspaces, each with the schema that this target would give it; none unless `is_wanted`. #}
+{% macro named_workspaces(run, is_wanted) %}
+    {% set stored = outstage.fetch(
+        "select workspace_id, schema_name, is_retired from " ~ run.state.workspaces
+    ).rows if is_wanted else [] %}
+    {% set rows = [] %}
+    {% for row, schema in zip(stored, outstage.workspace_schemas(stored | map("first"))) %}
+        {% do rows.append([row[1], row[2], schema]) %}
+    {% endfor %}
+    {% set columns = {"schema_name": "text", "is_retired": "boolean", "target_schema_name": "text"} %}
+    {{ return(outstage.load_rows(run, "named_workspaces", columns, rows)) }}
+{% endmacro %}
+
+{% macro has_state_at(location, found) %}
+    {% set database, schema = location %}
+    {% if not outstage.has_rows(
+        outstage.nested(outstage.catalog_databases()), outstage.matching({"database_name": database})
+    ) %}
+        {{ return(false) }}
+    {% endif %}
+    {% set tables = outstage.nested(outstage.catalog_tables(database, [schema])) %}
+    {{ return(outstage.has_rows(tables, outstage.matching({"identifier": found.tables.meta.identifier}))) }}
+{% endmacro %}
+
+{# inspect_state, for a caller that cannot go on past a problem. #}
+{% macro sound_state(run) %}
+    {% set found = outstage.inspect_state(run) %}
+    {% if found.problems %} {% do outstage.fail(found.problems | join("\n", attribute="message")) %} {% endif %}
+    {{ return(found) }}
+{% endmacro %}

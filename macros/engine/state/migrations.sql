@@ -1,0 +1,59 @@
+{% macro state_format() %} {{ return(2) }} {% endmacro %}
+
+{#
+    The steps from each format to the next, in order. The format is stamped only after the last, so after a kill they
+    all run again: each must be safe to repeat.
+    format     the format that it leads to
+    changes    the table that it writes, which is created first if it is missing
+    reads      the tables without which there is nothing to migrate
+    statement  one SQL statement
+#}
+{% macro migrations(state) %}
+    {{ return([
+        {
+            "format": 2,
+            "changes": "object_versions",
+            "reads": ["objects", "workspace_tables"],
+            "statement": outstage.insert_select(
+                state.object_versions,
+                ["segment", "table_name", "snapshot_name"],
+                outstage.unlisted_versions(state.objects, state.workspace_tables, state.object_versions),
+            ),
+        },
+        outstage.added_column(2, state, "load_results", "warning_codes", "text"),
+        outstage.added_column(2, state, "workspaces", "state_database", "text"),
+        outstage.added_column(2, state, "workspaces", "state_schema", "text"),
+    ]) }}
+{% endmacro %}
+
+{% macro added_column(format, state, table, name, kind) %}
+    {% set column = name ~ " " ~ outstage.engine().types[kind] %}
+    {% set statement = "alter table " ~ state[table] ~ " add column if not exists " ~ column %}
+    {{ return({"format": format, "changes": table, "reads": [table], "statement": statement}) }}
+{% endmacro %}
+
+{# The steps that the state needs, written against the tables in `state`. #}
+{% macro due_migrations(found, state) %}
+    {% set steps = outstage.migrations(state) | selectattr("format", "gt", found.format) | list %}
+    {% if found.moved_from %} {% do steps.append(outstage.republish_views(state)) %} {% endif %}
+    {% set missing = found.tables | dictsort | rejectattr("1.kind") | map("first") | list %}
+    {% set due = [] %}
+    {% for step in steps if not step.reads | select("in", missing) | list %} {% do due.append(step) %} {% endfor %}
+    {{ return(due) }}
+{% endmacro %}
+
+{# A workspace's view names its snapshot's database and schema, so it breaks when the state moves. #}
+{% macro republish_views(state) %}
+    {% set statement = outstage.update_where(state.workspace_tables, {"is_pending": true}, "load_as = 'view'") %}
+    {{ return({"changes": "workspace_tables", "reads": ["workspace_tables"], "statement": statement}) }}
+{% endmacro %}
+
+{% macro is_current(found) %} {{ return(found.format == outstage.state_format() and found.is_stamped) }} {% endmacro %}
+
+{# Brings the state to this release's format, and stamps it with that and with its place. #}
+{% macro migrate_state(run, found) %}
+    {% set steps = outstage.due_migrations(found, run.state) %}
+    {% do outstage.create_state(found, ["meta"] + steps | map(attribute="changes") | list) %}
+    {% do outstage.send_each(steps | map(attribute="statement")) %}
+    {% do outstage.write_stamps(run, found.tables.workspaces.kind) %}
+{% endmacro %}

@@ -1,0 +1,21 @@
+{#
+    A `state` for a run that must leave no lasting change. A missing table reads as empty. The `writable` tables are
+    temporary copies, and so are those that a migration would change, which is then applied to the copy.
+#}
+{% macro read_only_state(run, found, writable) %}
+    {% if run.engine.has_session_work_tables and not found.tables.objects.kind %}
+        {% do outstage.send("create schema if not exists " ~ outstage.qualified(run.home)) %}
+    {% endif %}
+
+    {% set copied = writable + outstage.due_migrations(found, run.state) | map(attribute="changes") | list %}
+    {% set state = {} %}
+    {% for name, table in found.tables.items() %}
+        {% set relation = table.relation if table.kind else outstage.no_rows(table.columns) %}
+        {% if name in copied %}
+            {% set relation = outstage.store(run, "copy_of_" ~ name, "select * from " ~ relation ~ " as original") %}
+        {% endif %}
+        {% do state.update({name: relation}) %}
+    {% endfor %}
+    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement")) %}
+    {{ return(state) }}
+{% endmacro %}

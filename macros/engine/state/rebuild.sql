@@ -1,0 +1,104 @@
+{# Creates each lost table again, with as much as the other tables can tell of it. #}
+{% macro rebuild_state() %}
+    {% set run = outstage.dbt_run() %}
+    {% set found = outstage.state_to_mend(
+        run, ["lost_table", "lost_summary"], "No state table is lost, so nothing was changed."
+    ) %}
+    {% do outstage.refuse_while_leased(run, found) %}
+    {% set catalog = outstage.read_catalog(run) %}
+
+    {# In this order, since each may read those before it. #}
+    {% set rebuilds = {
+        "workspaces": outstage.rebuild_workspaces,
+        "objects": outstage.rebuild_objects,
+        "fields": outstage.rebuild_fields,
+        "slices": outstage.rebuild_slices,
+        "workspace_tables": outstage.rebuild_workspace_tables,
+        "object_versions": outstage.rebuild_object_versions,
+    } %}
+    {% set state = outstage.read_only_state(run, found, []) %}
+    {% for name, rebuild in rebuilds.items() if not found.tables[name].kind %}
+        {% set table = found.tables[name] %}
+        {% set rows = outstage.store(run, "rebuilt", outstage.empty_select(table.columns)) %}
+        {% do rebuild(dict(run, state=state), rows, catalog) %}
+        {# The table appears with its rows, so a kill cannot leave an empty one that looks whole. #}
+        {% do outstage.send(outstage.create_table(table.relation, "select * from " ~ rows)) %}
+        {% do state.update({name: table.relation}) %}
+    {% endfor %}
+
+    {# Otherwise DataHub would be told to delete every event, and the next run would read two days only. #}
+    {% for name in [
+        "ledger", "rejected_events", "orphaned_events", "windows"
+    ] if found.tables[name].kind and not found.tables.events.kind %}
+        {% do outstage.send(outstage.delete_where(run.state[name], "true")) %}
+    {% endfor %}
+    {% do outstage.create_state(found, found.tables | list) %}
+    {% do print(
+        "Created again: " ~ found.tables.values() | rejectattr("kind") | join(", ", attribute="identifier") | lower
+    ) %}
+{% endmacro %}
+
+{% macro rebuild_workspaces(run, table, catalog) %}
+    {% set select = outstage.recovered_workspaces(run.state.workspace_tables) %}
+    {% set columns = [
+        "segment", "workspace_id", "client_id", "schema_name", "reader_role", "is_retired", "created_schema"
+    ] %}
+    {% do outstage.send(outstage.insert_select(table, columns, select)) %}
+{% endmacro %}
+
+{% macro rebuild_objects(run, table, catalog) %}
+    {% set versions = outstage.nested(outstage.known_versions(run.state.object_versions, run.state.workspace_tables)) %}
+    {% set select = outstage.recovered_objects(versions, run.state.fields, run.state.slices, catalog, run.home[1]) %}
+    {% do outstage.send(outstage.insert_select(table, outstage.state_columns("objects"), select)) %}
+{% endmacro %}
+
+{# A snapshot knows its columns, but not their roles or which are the key. The next load records those. #}
+{% macro rebuild_fields(run, table, catalog) %}
+    {% set rows = [] %}
+    {% for object, fields in outstage.described_snapshots(run, catalog) %}
+        {% for field in fields %}
+            {% do rows.append([object.segment, object.table_name, loop.index, field.name, field.data_type]) %}
+        {% endfor %}
+    {% endfor %}
+    {% set columns = {
+        "segment": "text", "table_name": "text", "field_position": "integer", "field_name": "text", "data_type": "text"
+    } %}
+    {% do outstage.add_rows(run, table, columns, rows) %}
+{% endmacro %}
+
+{% macro rebuild_slices(run, table, catalog) %}
+    {% for object, fields in outstage.described_snapshots(run, catalog) %}
+        {% set select = outstage.slice_measures(
+            outstage.private_table(run, object.snapshot_name), fields, object, run.now
+        ) %}
+        {% do outstage.send(outstage.insert_select(table, outstage.state_columns("slices"), select)) %}
+    {% endfor %}
+{% endmacro %}
+
+{% macro rebuild_workspace_tables(run, table, catalog) %}
+    {% set select = outstage.recovered_workspace_tables(
+        run.state.load_results, run.state.workspaces, run.state.objects, catalog
+    ) %}
+    {% set columns = [
+        "segment", "workspace_id", "client_id", "schema_name", "table_name", "identifier", "load_as", "reader_role",
+        "snapshot_name", "is_granted", "is_pending", "has_unreported_change",
+    ] %}
+    {% do outstage.send(outstage.insert_select(table, columns, select)) %}
+{% endmacro %}
+
+{% macro rebuild_object_versions(run, table, catalog) %}
+    {% set select = outstage.unlisted_versions(run.state.objects, run.state.workspace_tables, table) %}
+    {% do outstage.send(outstage.insert_select(table, outstage.state_columns("object_versions"), select)) %}
+{% endmacro %}
+
+{# [object, its snapshot's published columns] for each object whose snapshot exists. #}
+{% macro described_snapshots(run, catalog) %}
+    {% set described = [] %}
+    {% for object in outstage.query(
+        outstage.stored_objects(run.state.objects, catalog, run.home[1])
+    ) if object.has_snapshot %}
+        {% set columns = outstage.describe(outstage.private_table(run, object.snapshot_name), known_to_exist=true) %}
+        {% do described.append([object, columns[outstage.control_columns() | length :]]) %}
+    {% endfor %}
+    {{ return(described) }}
+{% endmacro %}

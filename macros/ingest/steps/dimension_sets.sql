@@ -1,0 +1,24 @@
+{# Each set of dimension texts as objects of strings, with its hash and the first column that cannot be read. #}
+{% macro dimension_sets(texts) %}
+    with
+        distinct_texts as (select * from {{ texts }} as dimension_texts),
+
+        parsed as ({{ outstage.parsed_dimensions("distinct_texts") }})
+
+    select
+        set_id,
+        {% for column in outstage.dimension_columns() %} {{ column }}, {% endfor %}
+        {{ outstage.sha256("entries_text") }} as dimensions_hash,
+        {{ outstage.byte_length("entries_text") }} as byte_count,
+        case
+            {% for column in outstage.dimension_columns() %}
+                when not {{ column }}_is_object or {{ column }}_repeated_key is not null then '{{ column }}'
+            {% endfor %}
+        end as faulty_column,
+        case
+            {% for column in outstage.dimension_columns() %}
+                when not {{ column }}_is_object or {{ column }}_repeated_key is not null then {{ column }}_repeated_key
+            {% endfor %}
+        end as repeated_key
+    from parsed
+{% endmacro %}

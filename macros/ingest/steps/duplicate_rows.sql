@@ -1,0 +1,51 @@
+{# The rows that come after the first with their ID. A row kept from an earlier chunk is always first. #}
+{% macro duplicate_rows(identified_rows, window_rows, sets, kept_rows) %}
+    with
+        repeated_ids as (
+            select event_id
+            from ({{ outstage.read_ids(identified_rows, kept_rows) }}) as ids
+            group by event_id
+            having count(*) > 1
+        ),
+
+        contenders as (
+            select
+                false as is_earlier,
+                window_rows.row_rank,
+                identified_rows.row_position,
+                identified_rows.event_id,
+                identified_rows.event_time,
+                identified_rows.metric_type,
+                identified_rows.metric_value,
+                sets.dimensions_hash
+            from {{ identified_rows }} as identified_rows
+            inner join {{ window_rows }} as window_rows on identified_rows.row_position = window_rows.row_position
+            inner join {{ sets }} as sets on identified_rows.set_id = sets.set_id
+            where identified_rows.event_id in (select event_id from repeated_ids)
+            union all
+            select true, null, row_position, event_id, event_time, metric_type, metric_value, dimensions_hash
+            from {{ kept_rows }} as kept_rows
+            where event_id in (select event_id from repeated_ids)
+        ),
+
+        firsts as (
+            select *
+            from contenders
+            qualify row_number() over (partition by event_id order by is_earlier desc, row_rank, row_position) = 1
+        )
+
+    select
+        contenders.row_position,
+        contenders.event_id,
+        case
+            when
+                {{ outstage.agreeing(
+                    "contenders", "firsts", ["event_time", "metric_type", "metric_value", "dimensions_hash"]
+                ) }}
+            then 'duplicate'
+            else 'conflicting_duplicate'
+        end as reason
+    from contenders
+    inner join firsts on contenders.event_id = firsts.event_id
+    where contenders.row_position <> firsts.row_position
+{% endmacro %}

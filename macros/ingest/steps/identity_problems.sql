@@ -1,0 +1,28 @@
+{# A rule: a setting that is part of generated IDs has changed, while events with such IDs are stored. #}
+{% macro identity_problems(datasets, events, dataset, account_id) %}
+    with
+        stored as (select * from {{ datasets }} as datasets where dataset = {{ outstage.literal(dataset.name) }}),
+
+        settings as (
+            select
+                dataset,
+                'outstage_account_id' as setting,
+                account_id as old_value,
+                {{ outstage.literal(account_id) }} as new_value
+            from stored
+            union all
+            select dataset, 'warehouse_source', warehouse_source, {{ outstage.literal(dataset.warehouse_source) }}
+            from stored
+        )
+
+    select
+        'identity_changed' as code,
+        setting as subject,
+        {{ outstage.say(
+            "{setting} changed from '{old_value}' to '{new_value}'. It is part of generated IDs, so history would count twice."
+            ~ " Set it back to '{old_value}', or remove the events (outstage delete {dataset} --from T --to T) and backfill."
+        ) }}
+        as message
+    from settings
+    where old_value <> new_value and dataset in (select dataset from {{ events }} as events where has_generated_id)
+{% endmacro %}

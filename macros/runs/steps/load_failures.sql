@@ -1,0 +1,17 @@
+{# The same for a plain dbt build, as sentences. #}
+{% macro load_failures(load_results, run_id) %}
+    with
+        failures as (
+            select segment, message as cause, count(*) as table_count
+            from {{ load_results }} as results
+            where run_id = {{ outstage.literal(run_id) }} and status = 'Fail'
+            group by segment, message
+        )
+
+    select
+        {{ outstage.say("{segment}, {tables}: {cause}", tables=outstage.counted("table_count", "workspace table")) }}
+        as message
+    from failures
+    order by cause
+    limit 10
+{% endmacro %}

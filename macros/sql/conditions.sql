@@ -1,0 +1,40 @@
+{% macro literals(values) %}
+    {% set rendered = [] %}
+    {% for value in values %} {% do rendered.append(outstage.literal(value)) %} {% endfor %}
+    {{ return(rendered | join(", ")) }}
+{% endmacro %}
+
+{# Unlike a bare IN, this takes an empty list. #}
+{% macro is_in(expression, values) %}
+    {% set listed = outstage.literals(values) %}
+    {{ return("(" ~ expression ~ " in (" ~ listed ~ "))" if listed else "false") }}
+{% endmacro %}
+
+{# Every column of {column: value} has its value. #}
+{% macro matching(values) %}
+    {% set conditions = [] %}
+    {% for column, value in values.items() %}
+        {% do conditions.append(column ~ " = " ~ outstage.literal(value)) %}
+    {% endfor %}
+    {{ return(conditions | join(" and ")) }}
+{% endmacro %}
+
+{# Two aliases agree in each of these columns. #}
+{% macro agreeing(left, right, columns) -%}
+    {%- for column in columns %}
+        {{ "and" if not loop.first }} {{ left }}.{{ column }} = {{ right }}.{{ column }}
+    {% endfor -%}
+{%- endmacro %}
+
+{% macro starts_with(expression, text) -%}
+    left({{ expression }}, {{ text | length }}) = {{ outstage.literal(text) }}
+{%- endmacro %}
+
+{# An aggregate: some row meets the condition. #}
+{% macro any_row(condition) -%} (count(case when {{ condition }} then 1 end) > 0) {%- endmacro %}
+
+{# A period has a start, which it includes, and an end or none. #}
+{% macro in_period(period, time="event_time") -%}
+    {{ time }} >= {{ outstage.literal(period.start) }}
+    {%- if period.end %} and {{ time }} < {{ outstage.literal(period.end) }} {%- endif %}
+{%- endmacro %}

@@ -1,0 +1,57 @@
+{#
+    A message as SQL, written as one sentence: say("the ID {client_id} is used twice."). A name in braces is a column,
+    or an argument that holds SQL. The sentence is always ours: a user's text enters only through a name.
+#}
+{% macro say(sentence) %}
+    {% set pieces = [] %}
+    {% for piece in modules.re.split("\\{([\\w.]+)\\}", sentence) %}
+        {% if loop.index is even %} {% do pieces.append("cast(" ~ kwargs.get(piece, piece) ~ " as varchar)") %}
+        {% elif piece %} {% do pieces.append(outstage.literal(piece)) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(pieces | join(" || ")) }}
+{% endmacro %}
+
+{# 1234567 as 1,234,567. #}
+{% macro with_commas(number) -%}
+    ltrim(
+        reverse({{ outstage.replace_matches("reverse(cast(" ~ number ~ " as varchar))", "([0-9]{3})", "\\1,") }}), ','
+    )
+{%- endmacro %}
+
+{# Such as 1 row, or 1,200 rows. #}
+{% macro counted(number, noun) -%}
+    {{ outstage.with_commas(number) }} || case when {{ number }} = 1 then ' {{ noun }}' else ' {{ noun }}s' end
+{%- endmacro %}
+
+{% macro shortened(text, limit=60) -%}
+    case when length({{ text }}) > {{ limit }} then left({{ text }}, {{ limit - 3 }}) || '...' else {{ text }} end
+{%- endmacro %}
+
+{# For each topic of `items` (topic, item): item_count, and first_few, such as "a, b, c, d, e and 12 more". #}
+{% macro first_few(items) %}
+    select
+        topic,
+        count(*) as item_count,
+        {{ outstage.joined_text("case when place <= 5 then item end", ", ", "place") }} || case
+            when count(*) > 5 then ' and ' || {{ outstage.with_commas("count(*) - 5") }} || ' more' else ''
+        end as first_few
+    from
+        (
+            select topic, item, row_number() over (partition by topic order by item) as place from {{ items }} as items
+        ) as placed
+    group by topic
+{% endmacro %}
+
+{#
+    Several rules as one select. `rules` is {topic: select}, and each row of a rule is a finding: code, subject,
+    message.
+#}
+{% macro findings(rules) %}
+    {% for topic, rule in rules.items() %}
+        select '{{ topic }}' as topic, code, subject, message
+        from ({{ rule }}) as {{ topic }}_findings {{ "union all" if not loop.last }}
+    {% endfor %}
+{% endmacro %}
+
+{% macro time_text(moment) %} {{ return(moment.isoformat() ~ "Z") }} {% endmacro %}

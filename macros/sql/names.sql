@@ -1,0 +1,23 @@
+{% macro quoted(name) %} {{ return('"' ~ name.replace('"', '""') ~ '"') }} {% endmacro %}
+
+{# Names as the catalog spells them, quoted and joined: a database, a schema and perhaps a table. #}
+{% macro qualified(names) %} {{ return('"' ~ names | map("replace", '"', '""') | join('"."') ~ '"') }} {% endmacro %}
+
+{# A name as the catalog spells it. `part` is database, schema or identifier, for dbt's quoting config. #}
+{% macro stored_name(name, part=none) %}
+    {{ return([name] | map(outstage.name_case(part) or "string") | first) }}
+{% endmacro %}
+
+{# [database, schema] of a dbt node or target, as the catalog spells them. #}
+{% macro location_of(node) %}
+    {{ return([outstage.stored_name(node.database, "database"), outstage.stored_name(node.schema, "schema")]) }}
+{% endmacro %}
+
+{% macro exact_relation(database, schema, identifier) %}
+    {{ return(api.Relation.create(
+        database=database.replace('"', '""'),
+        schema=schema.replace('"', '""'),
+        identifier=identifier.replace('"', '""'),
+        quote_policy={"database": true, "schema": true, "identifier": true},
+    )) }}
+{% endmacro %}

@@ -1,0 +1,38 @@
+{# A step's inputs are relations: a table's name, or a select in parentheses. These make the second kind. #}
+{% macro nested(select) %} {{ return("(\n" ~ select ~ "\n)") }} {% endmacro %}
+
+{% macro rows_where(relation, condition) %}
+    {{ return("(select * from " ~ relation ~ " as all_rows where " ~ condition ~ ")") }}
+{% endmacro %}
+
+{# `columns` is {name: kind}. #}
+{% macro no_rows(columns) %} {{ return(outstage.nested(outstage.empty_select(columns))) }} {% endmacro %}
+
+{% macro empty_select(columns) %}
+    select
+        {% for name, kind in columns.items() %}
+            {{ outstage.typed("null", kind) }} as {{ name }}{{ "," if not loop.last }}
+        {% endfor %}
+    from (select 1 as one) as one_row
+    where false
+{% endmacro %}
+
+{#
+    Rows from Jinja, each a list of text, integers, booleans or none. As one JSON literal, they cost no call for each
+    value.
+#}
+{% macro given_rows(columns, rows) %}
+    {% set select %}
+        select
+            {% for name, kind in columns.items() %}
+                {{ outstage.typed(name, kind) }} as {{ name }}{{ "," if not loop.last }}
+            {% endfor %}
+        from ({{ outstage.json_rows(tojson(rows), columns) }}) as given_rows
+    {% endset %}
+    {{ return(outstage.nested(select) if rows else outstage.no_rows(columns)) }}
+{% endmacro %}
+
+{# One text column. #}
+{% macro given_values(name, values) %}
+    {{ return(outstage.given_rows({name: "text"}, values | batch(1) | list)) }}
+{% endmacro %}

@@ -1,0 +1,162 @@
+"""The runner's side of macros/api: one typed method for each macro there."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from outstage import api_types as types
+from outstage.window import Period
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def macro(method: Callable[Concatenate["Api", Arguments], Result]) -> Callable[Concatenate["Api", Arguments], Result]:
+    """Makes a method's signature the declaration of the macro api_<its name>, and the method a call of that macro."""
+    signature = inspect.signature(method)
+
+    @functools.wraps(method)
+    def call(api: "Api", /, *positional: Arguments.args, **named: Arguments.kwargs) -> Result:
+        bound = signature.bind(api, *positional, **named)
+        bound.apply_defaults()
+        del bound.arguments["self"]
+        return cast(Result, api.call(f"api_{method.__name__}", **bound.arguments))
+
+    return call
+
+
+class Api:
+    def __init__(self, call: Callable[..., Any]) -> None:
+        """`call` takes a macro's name and its arguments, and adds the run's context."""
+        self.call = call
+
+    # session.sql
+
+    @macro
+    def begin_session(self) -> None: ...
+
+    @macro
+    def inspect_state(self) -> types.StateInspection: ...
+
+    @macro
+    def create_state(self, found: types.FoundState) -> None: ...
+
+    @macro
+    def migrate_state(self, found: types.FoundState) -> None: ...
+
+    @macro
+    def read_only_state(self, found: types.FoundState, for_distribution: bool) -> dict[str, types.Relation]: ...
+
+    @macro
+    def claim_lease(self, token: str, holder: str, is_renewal: bool = False) -> types.Lease: ...
+
+    @macro
+    def release_lease(self, token: str) -> None: ...
+
+    # runs.sql
+
+    @macro
+    def unfinished_runs(self) -> list[types.OpenRun]: ...
+
+    @macro
+    def open_runs(self, runs: Sequence[types.OpenRun]) -> None: ...
+
+    @macro
+    def close_run(
+        self,
+        export_id: str,
+        start_at: datetime,
+        end_at: datetime,
+        parts: Sequence[types.Part] | None,
+        ingested: types.Ingested | None,
+    ) -> types.Summary: ...
+
+    @macro
+    def export_inputs(self, name: str, with_stage: bool = True) -> list[str]: ...
+
+    @macro
+    def validate(self, name: str) -> types.Validation: ...
+
+    # ingest.sql
+
+    @macro
+    def coverage(self, name: str) -> types.Coverage: ...
+
+    @macro
+    def ingest(self, name: str, start: datetime, end: datetime | None, committed: types.Counts) -> types.Ingestion: ...
+
+    @macro
+    def plan_delete(
+        self, name: str, ids: Sequence[str], period: Period | None, orphaned: bool
+    ) -> types.DeletePlan | None: ...
+
+    @macro
+    def delete_events(self, name: str, events: types.Relation) -> None: ...
+
+    # deliver.sql
+
+    @macro
+    def delivery_backlog(self, name: str, outcomes: types.Relation | None = None) -> types.Backlog: ...
+
+    @macro
+    def open_outbox(self, name: str) -> types.Outbox: ...
+
+    @macro
+    def event_bodies(self, outbox: types.Outbox, first: int, last: int) -> list[types.EventBody]: ...
+
+    @macro
+    def acknowledge_events(self, outbox: types.Outbox, first: int, last: int) -> None: ...
+
+    @macro
+    def set_event_aside(self, outbox: types.Outbox, place: int, reason: str) -> None: ...
+
+    @macro
+    def deleted_ids(self, outbox: types.Outbox, first: int, last: int) -> list[str]: ...
+
+    @macro
+    def acknowledge_deletes(self, outbox: types.Outbox, first: int, last: int) -> None: ...
+
+    @macro
+    def request_resend(self, name: str, period: Period | None) -> None: ...
+
+    # distribute.sql
+
+    @macro
+    def workspace_segments(self) -> dict[str, str]: ...
+
+    @macro
+    def stage_names(self, name: str) -> list[str]: ...
+
+    @macro
+    def apply_registry(self, name: str) -> None: ...
+
+    @macro
+    def distribute(self, name: str, is_full: bool, workspaces: Sequence[str], reset: Sequence[str]) -> None: ...
+
+    @macro
+    def prune(self) -> types.Pruning: ...
+
+    # status.sql
+
+    @macro
+    def lease_holder(self) -> str | None: ...
+
+    @macro
+    def last_runs(self) -> list[types.LastRun]: ...
+
+    @macro
+    def dataset_health(self, name: str, run_id: str | None) -> types.DatasetHealth: ...
+
+    @macro
+    def segment_health(self, name: str, run_id: str | None, failure_limit: int) -> types.SegmentHealth: ...
+
+    @macro
+    def first_run_start(self) -> datetime | None: ...
+
+    @macro
+    def run_history(self, origin: datetime, seconds: int, failure_limit: int) -> types.RunHistory: ...
+
+    @macro
+    def dataset_history(self, name: str, origin: datetime, seconds: int, sample_limit: int) -> types.DatasetHistory: ...

@@ -1,0 +1,259 @@
+"""What crosses the boundary between the runner and the package's macros."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, Literal, NewType, NotRequired, TypedDict
+
+# The runner holds these between calls and never looks inside.
+Relation = NewType("Relation", str)
+FoundState = NewType("FoundState", dict[str, Any])
+
+Status = Literal["Success", "Fail"]
+
+
+class DeliverSettings(TypedDict):
+    url: str
+    destination: str
+    token_env: str
+    targets: list[str] | None  # None only in settings that have a problem.
+    batch_size: int
+    tenant_id: str | None
+    retries: int
+
+
+class DatasetSettings(TypedDict):
+    name: str
+    lookback_days: int
+    deliver: DeliverSettings | None
+
+
+class SegmentSettings(TypedDict):
+    name: str
+
+
+class Settings(TypedDict):
+    """The keys that the runner reads. The macros' own copy has more."""
+
+    version: str
+    target: str
+    account_id: str
+    lease_seconds: int | None  # None where the engine needs no lease.
+    datasets: dict[str, DatasetSettings]
+    segments: dict[str, SegmentSettings]
+    problems: list[str]
+
+
+class SharedContext(TypedDict):
+    settings: Settings
+    state: dict[str, Relation]
+    cache: dict[str, Any]
+
+
+class Attempt(TypedDict):
+    result: object
+    error: str | None
+
+
+class RunContext(SharedContext):
+    """The `run` argument of the macros."""
+
+    id: str
+    now: datetime
+    dry_run: bool
+    work_tables: dict[str, Relation]
+    catch: Callable[[Callable[..., object], list[object]], Attempt]
+    progress: Callable[[str, int, int | None], None]
+
+
+class Finding(TypedDict):
+    """A row of a rule. Code branches on `code`; the message's words may change."""
+
+    code: str
+    subject: str
+    message: str
+
+
+class StateInspection(TypedDict):
+    found: FoundState
+    problems: list[Finding]
+    is_current: bool
+
+
+class Validation(TypedDict):
+    problems: list[Finding]
+    warnings: list[Finding]
+
+
+class Lease(TypedDict):
+    token: str | None
+    holder: str | None
+    expires_at: datetime
+
+
+class OpenRun(TypedDict):
+    export_id: str
+    run_id: str
+    start_at: datetime
+    holder: str
+
+
+class Warned(TypedDict):
+    warnings: list[str]
+    warning_codes: NotRequired[list[str]]
+
+
+class Counts(TypedDict, total=False):
+    """What a part has beside its name and status. docs/summary.md says which kind of part has which."""
+
+    updated: bool
+    file_size_bytes: int
+    window_start: str
+    rows_read: int
+    rows_inserted: int
+    rows_updated: int
+    rows_unchanged: int
+    rows_skipped: int
+    rows_duplicate: int
+    skip_reasons: dict[str, int]
+    events_orphaned: int
+    events_deleted: int
+    unknown_ids: list[str]
+    events_sent: int
+    events_rejected: int
+    events_pending: int
+    events_set_aside: int
+    deletes_sent: int
+    deletes_pending: int
+    row_count: int | None
+
+
+class Part(Warned, Counts):
+    name: str
+    status: Status
+    message: str | None
+
+
+class Summary(TypedDict):
+    account_id: str
+    export_id: str
+    run_id: str
+    total_count: int
+    fail_count: int
+    success_count: int
+    status: Status
+    start_at: datetime
+    end_at: datetime
+    message: str | None
+    files: list[Part]
+
+
+class Gap(TypedDict):
+    gap_start: datetime
+    gap_end: datetime
+
+
+class Coverage(TypedDict):
+    last_success: datetime | None
+    gaps: list[Gap]
+
+
+class Ingestion(TypedDict):
+    part: Part
+    outcomes: Relation
+
+
+class Ingested(TypedDict):
+    """What a successful ingestion commits with its summary row. None leaves the window, or the gaps, as they are."""
+
+    dataset: str
+    window_start: datetime | None
+    gaps: list[tuple[datetime, datetime]] | None
+
+
+class DeletePlan(TypedDict):
+    events: Relation
+    matches: int
+    unknown_ids: list[str]
+    warnings: list[Finding]
+    refusal: str | None
+
+
+class Backlog(TypedDict):
+    events_pending: int
+    deletes_pending: int
+    events_set_aside: int
+
+
+class Outbox(TypedDict):
+    events: int
+    deletes: int
+    deletes_due: int
+    set_aside: int
+
+
+# An event's place in the outbox, its JSON up to the value, and the value.
+EventBody = tuple[int, str, float]
+
+
+class PruneFailure(TypedDict):
+    schema_name: str
+    message: str
+
+
+class Pruning(TypedDict):
+    workspaces: list[str]
+    objects: list[str]
+    tables: int
+    failures: list[PruneFailure]
+
+
+class LastRun(TypedDict):
+    export_id: str
+    run_id: str
+    status: Status
+    start_at: datetime
+    end_at: datetime
+    message: str | None
+    total_count: int
+    fail_count: int
+    last_success_at: datetime | None
+
+
+class DatasetHealth(TypedDict):
+    parts: list[Part]
+    events_orphaned: int
+
+
+class StalestWorkspace(TypedDict):
+    workspace_id: str
+    loaded_at: datetime | None
+    workspace_count: int
+    failing_tables: int
+
+
+class PartFailure(TypedDict):
+    name: str
+    part_count: int
+    message: str
+
+
+class SegmentHealth(TypedDict):
+    stalest: StalestWorkspace | None
+    failures: list[PartFailure]
+    warned: list[Warned]
+
+
+# Rows that go to the report's templates and JSON as they are.
+ReportRows = list[dict[str, str | int | datetime | None]]
+
+
+class RunHistory(TypedDict):
+    runs: ReportRows
+    failures: ReportRows
+    workspaces: ReportRows
+
+
+class DatasetHistory(TypedDict):
+    rows: ReportRows
+    skip_reasons: ReportRows
+    samples: NotRequired[ReportRows]

@@ -1,0 +1,1 @@
+{{ outstage.checked_rows(ref("input_window_rows")) }}
