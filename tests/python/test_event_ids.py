@@ -2,17 +2,17 @@ import json
 import random
 from collections import Counter
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from harness import reference
 from harness.project import METRICS, row_counts
-from harness.shared_data import shared_file
 
 COLUMNS = list(reference.DIMENSION_TYPES)
 T = "2026-03-04 10:00:00"
 
 
 def test_published_vectors_are_reproduced(project):
-    vectors = json.loads(shared_file("event-id-vectors.json").read_text())
+    vectors = json.loads(Path(__file__).with_name("event_id_vectors.json").read_text(encoding="utf-8"))
     rows = [(v["event_time"], v["metric_type"], 1, *(v.get(column) for column in COLUMNS)) for v in vectors]
     project.db.table("metrics", ", ".join([METRICS, *(f"{column} object" for column in COLUMNS)]), rows)
     project.configure({"api_usage": project.dataset()})
@@ -28,7 +28,6 @@ def test_dimensions_that_differ_only_in_blanks_separators_or_order(project):
     project.db.table("metrics", f"{METRICS}, labels text", [(T, "usage", 1, text) for text in labels])
     project.configure({"m": project.dataset()})
     assert row_counts(project.run().part) == {"inserted": 4, "duplicate": 2}
-    # Pins the format even where the published vectors are absent.
     assert (reference.generated_id("m", datetime(2026, 3, 4, 10), "usage", {}), 1) in project.events()
 
     reordered = ['{ "b": "y", "a": "x-" }', '{"b":"-y","a":"x"}']
