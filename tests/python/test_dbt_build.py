@@ -41,7 +41,7 @@ def test_plain_build_does_both_jobs_hides_nothing_and_survives_a_full_refresh(pr
 def test_the_package_adds_no_seed_unit_test_or_deprecation(duck):
     with_events_handed_to_clients(duck)
 
-    log = duck.dbt("parse", "--no-partial-parse", "--show-all-deprecations")
+    log = duck.dbt("parse", "--no-partial-parse", "--show-all-deprecations", writes_json=True)
 
     assert "Deprecat" not in log and "WARNING" not in log
     manifest = json.loads((duck.folder / "target/manifest.json").read_text())
@@ -133,7 +133,7 @@ def test_generic_tests_hold_users_models_to_the_contracts(duck):
         )
     duck.write("models/models.yml", yaml.dump({"models": described}))
 
-    log = duck.dbt("build", "--select", "package:acme", succeeds=False)
+    log = duck.dbt("build", "--select", "package:acme", succeeds=False, writes_json=True)
 
     results = json.loads((duck.folder / "target/run_results.json").read_text())["results"]
     statuses = {r["unique_id"].split(".")[2]: r["status"] for r in results if r["unique_id"].startswith("test")}

@@ -102,16 +102,16 @@ class Project:
     def command(self, *words, code=0):
         return self.cli(*words, "--json", code=code)
 
-    def dbt(self, *words, succeeds=True):
-        """Runs a plain dbt command, and returns all that it logged."""
-        lines = []
+    def dbt(self, *words, succeeds=True, writes_json=False):
+        """Runs a plain dbt command, and returns all that it logged. Writing manifest.json takes half a second."""
+        lines, json_flag = [], "--write-json" if writes_json else "--no-write-json"
 
         def collect(event):
             if event.info.level != "debug":
                 lines.append(event.info.msg)
 
         with CliRunner().isolation(env={"OUTSTAGE_NOW": self.now}):
-            outcome = dbtRunner(callbacks=[collect]).invoke(self.arguments(*words))
+            outcome = dbtRunner(callbacks=[collect]).invoke(self.arguments(*words, json_flag))
         DuckDBConnectionManager.close_all_connections()
         assert outcome.success == succeeds, "\n".join([*lines[-12:], str(outcome.exception)])
         return "\n".join(lines)

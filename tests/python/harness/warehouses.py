@@ -39,6 +39,10 @@ class Warehouse:
     def sql(self, statement):
         return self.execute(statement.replace("{s}", self.schema))
 
+    def execute_all(self, statements):
+        for statement in statements:
+            self.execute(statement)
+
     def value(self, statement):
         return self.sql(statement)[0][0]
 
@@ -98,8 +102,11 @@ class DuckDB(Warehouse):
         return text
 
     def execute(self, statement):
-        with duckdb.connect(self.path) as connection:
+        with duckdb.connect(self.path, config={"threads": 1}) as connection:
             return connection.execute(statement).fetchall()
+
+    def execute_all(self, statements):
+        self.execute(";\n".join(["begin", *statements, "commit"]))
 
     def columns(self, relation):
         return [(row[0], row[1]) for row in self.sql(f"describe {relation}")]
