@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.faults import Process
+from harness.faults import Process, first_to_end
 from harness.project import METRICS
 
 T = "2026-03-04 10:00:00"
@@ -46,6 +46,7 @@ def failed_exports(project):
     return sorted(export for export, status in project.summaries() if status == "Fail")
 
 
+@pytest.mark.long
 def test_a_run_killed_in_any_phase_is_recorded_and_made_good(duck):
     after_one_run_with_changes_waiting(duck)
     saved = shutil.copy(duck.db.path, duck.folder / "saved")
@@ -132,10 +133,14 @@ def test_of_two_runs_started_together_neither_is_lost_or_doubled(project):
     project.configure({"m": project.dataset()})
     project.cli("validate")
 
-    codes = sorted(process.finish() for process in [Process(project, "run"), Process(project, "run")])
+    # Whichever gets in waits mid-run, so they overlap. If both got in, neither would end.
+    processes = [Process(project, "run", at=r"temporary table \S+window_rows") for _ in range(2)]
+    refused = first_to_end(processes, seconds=90)
 
-    assert codes in ([0, 0], [0, 75])
-    assert project.summaries() == [("m", "Success")] * codes.count(0)
+    assert refused and refused.wait(1) == 75
+    (admitted,) = (process for process in processes if process is not refused)
+    assert admitted.paused().finish() == 0
+    assert project.summaries() == [("m", "Success")]
     assert len(project.events()) == 1
 
 

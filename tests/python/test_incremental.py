@@ -193,6 +193,7 @@ class Simulation:
             self.held[workspace] = (client, sorted(row[3 : 7 if self.has_note else 6] for row in live))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
 def test_random_histories_match_a_plain_model_and_never_leak(project, load_as, seed):
     project.write("models/s.yml", f"sources: [{{name: app, schema: {project.db.schema}, tables: [{{name: tenants}}]}}]")

@@ -1,12 +1,14 @@
 """Runs the command line in a process of its own, which signals itself at a chosen SQL statement."""
 
 import multiprocessing
+import multiprocessing.connection
 import os
 import re
 import sys
 from pathlib import Path
 
 from dbt.adapters.sql.connections import SQLConnectionManager
+from dbt.cli.main import cli as dbt
 
 from outstage.cli import main
 
@@ -15,7 +17,7 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dbt.adapters.snowflake", "outstage.cli"])
 
 
-def _run(arguments, now, output, pattern, signal_number, gate):
+def _run(arguments, now, output, pattern, signal_number, gate, is_dbt):
     os.environ["OUTSTAGE_NOW"] = now
     sys.stdout = sys.stderr = Path(output).open("w", buffering=1)  # noqa: SIM115 - open until the process ends
     add_query = SQLConnectionManager.add_query
@@ -36,19 +38,19 @@ def _run(arguments, now, output, pattern, signal_number, gate):
         return add_query(self, sql, *args, **kwargs)
 
     SQLConnectionManager.add_query = watched
-    main(arguments)
+    (dbt if is_dbt else main)(arguments)
 
 
 class Process:
     """At the first statement that matches `at`, it sends itself `signal`, or without one pauses until `finish`."""
 
-    def __init__(self, project, *words, at=None, signal=None):
+    def __init__(self, project, *words, at=None, signal=None, is_dbt=False):
         self._gate = PROCESSES.Barrier(2, timeout=120) if at and not signal else None
         self._output = project.folder / f"output-{id(self)}.txt"
-        arguments = (project.arguments(*words), project.now, self._output, at, signal, self._gate)
+        arguments = (project.arguments(*words), project.now, self._output, at, signal, self._gate, is_dbt)
         self._process = PROCESSES.Process(target=_run, args=arguments, daemon=True)
         self._process.start()
-        self.pid = self._process.pid
+        self.pid, self.sentinel = self._process.pid, self._process.sentinel
 
     def paused(self):
         self._gate.wait()
@@ -66,3 +68,8 @@ class Process:
     @property
     def output(self):
         return self._output.read_text()
+
+
+def first_to_end(processes, seconds):
+    ended = multiprocessing.connection.wait([process.sentinel for process in processes], seconds)
+    return next((process for process in processes if process.sentinel in ended), None)
