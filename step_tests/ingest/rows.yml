@@ -4,7 +4,27 @@ models:
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
-  - {name: step_checked_rows, description: The step checked_rows., config: *step}
+  - name: step_checked_rows
+    description: The step checked_rows.
+    config: *step
+  - name: step_identified_rows
+    description: The step identified_rows, for the dataset usage of the account acme.
+    config: *step
+  - name: input_kept_rows
+    description: The rows that a backfill kept from its earlier chunks.
+    config: *step
+  - name: step_read_ids
+    description: The step read_ids.
+    config: *step
+  - name: step_duplicate_rows
+    description: The step duplicate_rows.
+    config: *step
+  - name: step_kept_rows
+    description: The step kept_rows.
+    config: *step
+  - name: step_skipped_samples
+    description: The step skipped_samples, with room for a few rows of each reason.
+    config: *step
 
 unit_tests:
   - name: a_row_is_skipped_for_its_first_fault
@@ -15,16 +35,16 @@ unit_tests:
       - input: ref('input_window_rows')
         format: sql
         rows: |
-          select row_position, cast(day as date) as event_time, metric_type, cast(amount as double) as metric_value, own_id
-          from (
-            values
-              (1, '2026-03-04', 'cost', '1', repeat('x', 256)),
-              (2, null, null, null, null),
-              (3, '2026-03-04', null, null, null),
-              (4, '2026-03-04', 'cost', null, repeat('x', 257)),
-              (5, '2026-03-04', 'cost', '-inf', repeat('x', 257)),
-              (6, '2026-03-04', 'cost', '1', repeat('x', 257))
-          ) as given(row_position, day, metric_type, amount, own_id)
+          select * from (values
+            (1, date '2026-03-04', 'cost', double '1', repeat('é', 256)),  -- characters count, not bytes
+            (2, null, null, null, null),
+            (3, date '2026-03-04', null, null, null),
+            (4, date '2026-03-04', 'cost', null, repeat('x', 257)),
+            (5, date '2026-03-04', 'cost', double '-inf', repeat('x', 257)),
+            (6, date '2026-03-04', 'cost', double 'nan', null),
+            (7, date '2026-03-04', 'cost', 1, repeat('x', 257)),
+            (8, date '2026-03-04', '', 0, null)
+          ) as given(row_position, event_time, metric_type, metric_value, own_id)
     expect:
       rows:
         - {row_position: 1, skip_reason: null}
@@ -32,4 +52,171 @@ unit_tests:
         - {row_position: 3, skip_reason: null_metric_type}
         - {row_position: 4, skip_reason: null_metric_value}
         - {row_position: 5, skip_reason: non_finite_value}
-        - {row_position: 6, skip_reason: event_id_too_long}
+        - {row_position: 6, skip_reason: non_finite_value}
+        - {row_position: 7, skip_reason: event_id_too_long}
+        - {row_position: 8, skip_reason: null}
+
+  - name: a_row_has_its_own_id_or_one_made_of_all_but_its_value
+    # The IDs are the SHA-256 of 4:acme5:usage9:warehouse7:1000001, then 4:coût or 4:cost, then 2:h1 or 2:h2.
+    model: step_identified_rows
+    config: *test
+    given:
+      - input: ref('step_checked_rows')
+        format: sql
+        rows: |
+          select *, timestamp '1970-01-01 00:00:01.000001' as event_time,
+            'null' as raw_project_labels, 'null' as raw_system_labels, 'null' as raw_fixed_dimensions
+          from (values
+            (1, 'call-17', 'cost', 1, 'one', null),
+            (2, null, 'coût', 1, 'one', null),
+            (3, null, 'coût', 2, 'one', null),
+            (4, null, 'cost', 1, 'two', null),
+            (5, null, 'cost', null, 'one', 'null_metric_value')
+          ) as given(row_position, own_id, metric_type, metric_value, raw_labels, skip_reason)
+      - input: ref('step_dimension_texts')
+        format: sql
+        rows: |
+          select * from (values
+            (1, 'one', 'null', 'null', 'null'),
+            (4, 'two', 'null', 'null', 'null')
+          ) as given(set_id, raw_labels, raw_project_labels, raw_system_labels, raw_fixed_dimensions)
+      - input: ref('step_dimension_sets')
+        format: sql
+        rows: |
+          select * from (values (1, 'h1', 100), (4, 'h2', 200)) as given(set_id, dimensions_hash, byte_count)
+    expect:
+      format: csv
+      rows: |
+        row_position,event_id,has_generated_id,set_id,byte_count
+        1,call-17,false,1,127
+        2,04eccf011249f52477b348eac6e75978c47c679aca3f126a9a42f91ae6a0935a,true,1,185
+        3,04eccf011249f52477b348eac6e75978c47c679aca3f126a9a42f91ae6a0935a,true,1,185
+        4,7f1849db9f2faf87f5643487a5a25de066f1816d63131ff4aba6fcd73b8c69d4,true,4,284
+
+  - name: ids_of_all_chunks_are_listed_as_often_as_they_were_read
+    model: step_read_ids
+    config: *test
+    given:
+      - input: ref('step_identified_rows')
+        format: sql
+        rows: |
+          select * from (values ('both'), ('now')) as given(event_id)
+      - input: ref('input_kept_rows')
+        format: sql
+        rows: |
+          select * from (values ('both'), ('earlier')) as given(event_id)
+    expect:
+      format: csv
+      rows: |
+        event_id
+        both
+        both
+        earlier
+        now
+
+  - name: the_first_row_with_an_id_is_kept_and_the_others_repeat_or_contradict_it
+    model: step_duplicate_rows
+    config: *test
+    given:
+      - input: ref('step_identified_rows')
+        format: sql
+        rows: |
+          select * from (values
+            (10, 'scanned', date '2026-03-04', 'cost', 1, 1),
+            (11, 'scanned', date '2026-03-04', 'cost', 1, 2),  -- the same dimensions in another text
+            (12, 'scanned', date '2026-03-05', 'cost', 1, 1),
+            (13, 'scanned', date '2026-03-04', 'usage', 1, 1),
+            (14, 'scanned', date '2026-03-04', 'cost', 2, 1),
+            (15, 'scanned', date '2026-03-04', 'cost', 1, 3),
+            (16, 'Scanned', date '2026-03-04', 'cost', 1, 1),
+            (17, 'ranked', date '2026-03-04', 'cost', 1, 1),
+            (18, 'ranked', date '2026-03-04', 'cost', 2, 1),  -- first by order_by
+            (19, 'kept', date '2026-03-04', 'cost', 1, 1)
+          ) as given(row_position, event_id, event_time, metric_type, metric_value, set_id)
+      - input: ref('input_window_rows')
+        format: sql
+        rows: |
+          select row_position, case when row_position = 18 then 0 else 1 end as row_rank
+          from range(10, 20) as given(row_position)
+      - input: ref('step_dimension_sets')
+        format: sql
+        rows: |
+          select * from (values (1, 'h1'), (2, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)
+      - input: ref('input_kept_rows')
+        format: sql
+        rows: |
+          select * from (values
+            (1, 'kept', date '2026-03-04', 'cost', 1, 'h1'),
+            (2, 'alone', date '2026-03-04', 'cost', 1, 'h1')
+          ) as given(row_position, event_id, event_time, metric_type, metric_value, dimensions_hash)
+    expect:
+      format: csv
+      rows: |
+        row_position,event_id,reason
+        11,scanned,duplicate
+        12,scanned,conflicting_duplicate
+        13,scanned,conflicting_duplicate
+        14,scanned,conflicting_duplicate
+        15,scanned,conflicting_duplicate
+        17,ranked,conflicting_duplicate
+        19,kept,duplicate
+
+  - name: a_chunk_is_remembered_without_its_duplicates
+    model: step_kept_rows
+    config: *test
+    given:
+      - input: ref('step_identified_rows')
+        format: sql
+        rows: |
+          select * from (values
+            (1, 'a', date '2026-03-04', 'cost', 1, 1),
+            (2, 'a', date '2026-03-04', 'cost', 2, 1),
+            (3, 'b', date '2026-03-05', 'usage', 3, 3)
+          ) as given(row_position, event_id, event_time, metric_type, metric_value, set_id)
+      - input: ref('step_dimension_sets')
+        format: sql
+        rows: |
+          select * from (values (1, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)
+      - input: ref('step_duplicate_rows')
+        format: sql
+        rows: |
+          select * from (values (2)) as given(row_position)
+    expect:
+      format: csv
+      rows: |
+        row_position,event_id,event_time,metric_type,metric_value,dimensions_hash
+        1,a,2026-03-04,cost,1,h1
+        3,b,2026-03-05,usage,3,h3
+
+  - name: the_first_dropped_rows_of_each_reason_are_sampled_up_to_its_allowance
+    model: step_skipped_samples
+    config: *test
+    given:
+      - input: ref('step_checked_rows')
+        format: sql
+        rows: |
+          select *, date '2026-03-04' as event_time, 'cost' as metric_type, 1 as metric_value,
+            'null' as raw_project_labels, 'null' as raw_system_labels, 'null' as raw_fixed_dimensions
+          from (values
+            (1, 'valid', null, 'null'),
+            (4, 'third', 'null_metric_type', 'null'),
+            (2, 'first', 'null_metric_type', 'not json'),
+            (3, null, 'null_metric_type', 'null'),
+            (5, 'no_room', 'null_metric_value', 'null'),
+            (6, null, null, '{}'),
+            (7, null, null, 'null')
+          ) as given(row_position, own_id, skip_reason, raw_labels)
+      - input: ref('step_duplicate_rows')
+        format: sql
+        rows: |
+          select * from (values
+            (6, 'generated', 'duplicate'),
+            (7, 'generated', 'duplicate')
+          ) as given(row_position, event_id, reason)
+    expect:
+      format: csv
+      rows: |
+        reason,event_id,labels
+        null_metric_type,first,not json
+        null_metric_type,,
+        duplicate,generated,{}

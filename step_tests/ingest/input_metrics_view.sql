@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"event_time": "timestamp", "metric_type": "text"}) }}

@@ -1,0 +1,1 @@
+{{ outstage.dimension_problems(ref("step_dimension_sets")) }}

@@ -1,0 +1,1 @@
+{{ outstage.dimension_sets(ref("step_dimension_texts")) }}

@@ -1,0 +1,1 @@
+{{ outstage.dimension_texts(ref("step_checked_rows")) }}

@@ -1,0 +1,1 @@
+{{ outstage.ingestion_warnings(ref("step_outcome_tally"), "usage") }}

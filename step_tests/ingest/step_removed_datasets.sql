@@ -1,0 +1,1 @@
+{{ outstage.removed_datasets(ref("outstage_datasets"), ref("outstage_events"), ["usage"]) }}

@@ -1,0 +1,1 @@
+{{ outstage.unknown_id_warning(ref("input_event_ids"), "usage") }}
