@@ -1,0 +1,1 @@
+{{ outstage.event_bodies(ref("step_event_outbox")) }}
