@@ -1,0 +1,1 @@
+{{ outstage.ingestions(ref("export_summary"), "usage") }}

@@ -1,0 +1,1 @@
+{{ outstage.last_runs(ref("export_summary")) }}

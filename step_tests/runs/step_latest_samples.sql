@@ -1,0 +1,1 @@
+{{ outstage.latest_samples(ref("outstage_skipped_rows"), "usage", 2) }}

@@ -1,0 +1,1 @@
+{{ outstage.load_failures(ref("outstage_load_results"), "r2") }}

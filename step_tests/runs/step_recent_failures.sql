@@ -1,0 +1,1 @@
+{{ outstage.recent_failures(ref("export_summary"), 2) }}

@@ -1,0 +1,1 @@
+{{ outstage.skip_reason_counts(ref("step_ingestions")) }}

@@ -1,0 +1,1 @@
+{{ outstage.stalest_workspace(ref("step_workspace_freshness"), "shops") }}

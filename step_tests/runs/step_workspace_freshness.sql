@@ -1,0 +1,3 @@
+{{ outstage.workspace_freshness(
+    ref("outstage_workspaces"), ref("outstage_workspace_tables"), ref("outstage_objects"), ref("step_failing_tables")
+) }}

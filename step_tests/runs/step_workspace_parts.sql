@@ -1,0 +1,1 @@
+{{ outstage.workspace_parts(ref("outstage_load_results"), "r2") }}
