@@ -1,0 +1,1 @@
+{{ outstage.recovered_workspaces(ref("outstage_workspace_tables")) }}

@@ -1,0 +1,1 @@
+{{ outstage.unfailed_rows(ref("outstage_workspace_tables"), ref("input_failures")) }}

@@ -1,0 +1,3 @@
+{{ outstage.unlisted_versions(
+    ref("outstage_objects"), ref("outstage_workspace_tables"), ref("outstage_object_versions")
+) }}
