@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"tenant": "text", "client": "integer"}) }}

@@ -1,0 +1,178 @@
+models:
+  - name: input_tenants
+    description: A user's registry model.
+    config: &step
+      materialized: ephemeral
+      enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
+  - name: input_registry_entries
+    description: The entries of every segment's registry.
+    config: *step
+  - name: input_lifecycle
+    description: The rows of every segment's life-cycle hierarchy.
+    config: *step
+  - name: input_segments
+    description: Each segment, with the error if its registry could not be read.
+    config: *step
+  - name: step_origin_rows
+    description: The step origin_rows, for a registry with no reader_role.
+    config: *step
+  - name: step_registry
+    description: The step registry.
+    config: *step
+  - name: step_registry_problems
+    description: The step registry_problems, on an engine whose schema names end at 10 characters.
+    config: *step
+
+unit_tests:
+  - name: cells_become_trimmed_text_and_blank_rows_go
+    model: step_origin_rows
+    config: &test
+      enabled: *in_this_repository
+    given:
+      - input: ref('input_tenants')
+        format: sql
+        rows: |
+          select * from (values
+            (' Elm ', 7),
+            ('', 8),
+            ('oak', null),
+            ('  ', null),
+            (null, null)
+          ) as given(tenant, client)
+    expect:
+      format: sql
+      rows: |
+        select *, null as reader_role
+        from (values ('Elm', '7'), (null, '8'), ('oak', null)) as wanted(workspace_id, client_id)
+
+  - name: the_life_cycle_overrides_a_client_id_within_its_segment_and_adds_no_workspace
+    model: step_registry
+    config: *test
+    given:
+      - input: ref('input_registry_entries')
+        format: sql
+        rows: |
+          select * from (values
+            ('shops', 'Elm', 'old', 'ws_elm', 'Reader', 'reader'),
+            ('shops', 'oak', 'kept', 'ws_oak', null, null),
+            ('shops', 'ash', null, 'ws_ash', null, null),
+            ('shops', 'yew', 'kept_too', 'ws_yew', null, null)
+          ) as given(segment, workspace_id, client_id, schema_name, given_role, reader_role)
+      - input: ref('input_lifecycle')
+        format: sql
+        rows: |
+          select * from (values
+            ('shops', 'ELM', 'New'),
+            ('shops', 'elm', 'New'),
+            ('banks', 'oak', 'foreign'),
+            ('shops', 'ash', 'given'),
+            ('shops', 'yew', null),
+            ('shops', 'unlisted', 'nobody')
+          ) as given(segment, workspace_id, client_id)
+    expect:
+      format: csv
+      rows: |
+        workspace_id,client_id,schema_name,given_role,reader_role
+        Elm,New,ws_elm,Reader,reader
+        oak,kept,ws_oak,,
+        ash,given,ws_ash,,
+        yew,kept_too,ws_yew,,
+
+  - name: each_fault_of_a_registry_stops_its_own_segment_alone
+    model: step_registry_problems
+    config: *test
+    given:
+      - input: ref('step_registry')
+        format: sql
+        rows: |
+          select * from (values
+            ('sound', 'elm', 'elm', 'ten_chars_', 'Reader', 'reader'),
+            ('sound', 'elm_2', 'Elm', 's2', null, null),  -- client IDs are case-sensitive
+            ('sound', 'no_client', null, 's3', null, null),
+            ('sound', 'nor_this', null, 's4', null, null),
+            ('sound', repeat('w', 255), repeat('c', 255), 's5', null, null),
+            ('dash', 'a-b', 'a-b', 's1', null, null),  -- one fault, not two
+            ('long_id', 'elm', repeat('c', 256), 's1', null, null),
+            ('space', 'a b', 'elm', 's1', null, null),
+            ('nameless', '', null, 's1', null, null),
+            ('cased', 'Elm', 'c1', 's1', null, null),
+            ('cased', 'elm', 'c2', 's1', null, null),
+            ('one_client', 'elm', 'c1', 's1', null, null),
+            ('one_client', 'oak', 'c1', 's2', null, null),
+            ('one_schema', 'elm', 'c1', 's1', null, null),
+            ('one_schema', 'oak', 'c2', 's1', null, null),
+            ('long_schema', 'elm', 'elm', 'eleven_long', null, null),
+            ('role', 'elm', 'elm', 's1', 'a b', null)
+          ) as given(segment, workspace_id, client_id, schema_name, given_role, reader_role)
+      - input: ref('input_segments')
+        format: sql
+        rows: |
+          select * from (values
+            ('sound', null),
+            ('broken', 'No such table.'),
+            ('empty', null)
+          ) as given(segment, read_error)
+      - input: ref('input_lifecycle')
+        format: sql
+        rows: |
+          select * from (values
+            ('sound', 'elm', 'elm'),
+            ('sound', 'ELM', 'elm'),
+            ('sound', null, 'c1'),
+            ('sound', null, 'c2'),
+            ('torn', 'elm', 'c1'),
+            ('torn', 'Elm', 'C1')
+          ) as given(segment, workspace_id, client_id)
+    expect:
+      format: csv
+      rows: |
+        code,subject
+        unreadable_registry,broken
+        empty_registry,empty
+        invalid_client_id,dash
+        invalid_client_id,long_id
+        invalid_workspace_id,space
+        invalid_workspace_id,nameless
+        repeated_workspace_id,cased
+        repeated_client_id,one_client
+        repeated_schema,one_schema
+        long_schema_name,long_schema
+        invalid_reader_role,role
+        conflicting_lifecycle,torn
+
+  - name: a_clash_names_both_workspaces_and_a_long_id_is_cut
+    model: step_registry_problems
+    config: *test
+    given:
+      - input: ref('step_registry')
+        format: sql
+        rows: |
+          select * from (values
+            ('shops', 'oak', 'c1', 'ws', 'reader', 'reader'),
+            ('shops', 'elm', 'c1', 'ws', null, null),
+            ('shops', 'ash', repeat('c', 256), 'ws_ash', null, null)
+          ) as given(segment, workspace_id, client_id, schema_name, given_role, reader_role)
+      - input: ref('input_segments')
+        format: sql
+        rows: |
+          select * from (values ('shops', null), ('banks', 'No such table.')) as given(segment, read_error)
+      - input: ref('input_lifecycle')
+        format: sql
+        rows: |
+          select '' as segment, '' as workspace_id, '' as client_id where false
+    expect:
+      rows:
+        - code: unreadable_registry
+          subject: banks
+          message: No such table.
+        - code: repeated_client_id
+          subject: shops
+          message: the client ID c1 belongs to both elm and oak. Keep one.
+        - code: repeated_schema
+          subject: shops
+          message: elm and oak would share the schema ws. Make generate_schema_name use its custom schema name.
+        - code: invalid_client_id
+          subject: shops
+          message: >-
+            the client ID 'ccccccccccccccccccccccccccccccccccccccccccccccccccccccccc...' is not 1 to 255 letters, digits
+            and _. Map it to a valid ID, in the stage too.

@@ -1,0 +1,1 @@
+{{ outstage.registry(ref("input_registry_entries"), ref("input_lifecycle")) }}

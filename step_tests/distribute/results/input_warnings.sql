@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"topic": "text", "code": "text", "subject": "text", "message": "text"}) }}

@@ -1,0 +1,3 @@
+{{ outstage.empty_select({
+    "x__client_id": "text", "x__timestamp": "timestamp", "x__deleted": "boolean", "id": "integer", "note": "text"
+}) }}

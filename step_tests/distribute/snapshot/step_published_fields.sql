@@ -1,0 +1,1 @@
+{{ outstage.published_fields(ref("step_stage_fields"), {"segment": "shops", "table_name": "orders"}) }}

@@ -1,0 +1,3 @@
+{{ outstage.stage_rows(
+    ref("input_stage_table"), {"controls": {}, "fields": [{"sql": "id", "source": {"sql": "cp__id"}}]}
+) }}

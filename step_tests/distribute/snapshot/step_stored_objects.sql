@@ -1,0 +1,1 @@
+{{ outstage.stored_objects(ref("outstage_objects"), ref("input_catalog"), "main") }}

@@ -1,0 +1,7 @@
+{{ outstage.unused_snapshots_plan(
+    ref("outstage_object_versions"),
+    ref("outstage_objects"),
+    ref("outstage_fields"),
+    ref("outstage_workspace_tables"),
+    "main",
+) }}

@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"object_name": "text", "read_error": "text"}) }}

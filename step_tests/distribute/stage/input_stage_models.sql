@@ -1,0 +1,1 @@
+{{ outstage.empty_select(outstage.stage_model_columns()) }}

@@ -1,0 +1,1 @@
+{{ outstage.column_doubts(ref("step_stage_fields"), ref("step_stage_layouts")) }}

@@ -1,0 +1,1 @@
+{{ outstage.history_problems(ref("step_snapshot_plan"), "shops") }}

@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"schema_name": "text", "fingerprint": "text"}) }}

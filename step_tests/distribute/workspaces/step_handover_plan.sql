@@ -1,0 +1,1 @@
+{{ outstage.handover_plan(ref("step_held_tables"), "shops") }}

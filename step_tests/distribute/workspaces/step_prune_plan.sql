@@ -1,0 +1,1 @@
+{{ outstage.prune_plan(ref("step_held_tables")) }}

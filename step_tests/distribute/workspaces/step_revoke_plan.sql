@@ -1,0 +1,1 @@
+{{ outstage.revoke_plan(ref("step_held_tables")) }}
