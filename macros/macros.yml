@@ -32,6 +32,15 @@ macros:
         type: bool
         description: Whether to run the grants. By default they are only printed.
 
+  - name: detach_state
+    description: For a copy of the state. Makes it forget the original's workspaces and delivery ledger.
+
+  - name: adopt_state
+    description: For state that was moved and looks like a copy. Stamps it as belonging here, with its workspaces.
+
+  - name: rebuild_state
+    description: Creates lost state tables again, from what the other tables can tell.
+
   # dbt 1.12 warns about any `arguments` on a generic test, so these name theirs in the description.
   - name: test_metrics_view
     description: A generic test that fails if Outstage would refuse the model as a dataset's view.

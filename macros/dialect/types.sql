@@ -15,10 +15,13 @@
     {{ return("other") }}
 {% endmacro %}
 
+{# The engine's name for a kind of column. The FOCUS example uses it, and so do the views made from that. #}
+{% macro sql_type(kind) %} {{ return(outstage.engine().types[kind]) }} {% endmacro %}
+
 {# An expression as one of the kinds that Outstage stores. #}
 {% macro typed(expression, kind) %}
     {% if kind == "text" %} {{ return(outstage.exact_text(expression)) }} {% endif %}
-    {{ return("cast(" ~ expression ~ " as " ~ outstage.engine().types[kind] ~ ")") }}
+    {{ return("cast(" ~ expression ~ " as " ~ outstage.sql_type(kind) ~ ")") }}
 {% endmacro %}
 
 {# False for NaN and the infinities. #}

@@ -27,17 +27,10 @@
     {% if outstage.has_rows(outstage.nested(changes)) %}
         {% set changes = outstage.store(run, "changes", changes) %}
         {% do outstage.transaction([
-            outstage.update_listed(table, changes, keys, outstage.taken_from_done(updated)),
+            outstage.update_listed(table, changes, keys, outstage.taken_from("changed", updated), alias="changed"),
             outstage.insert_select(table, keys + updated + only_inserted, "select * from " ~ changes ~ " where is_new"),
         ]) %}
     {% endif %}
-{% endmacro %}
-
-{# For update_listed: each of these columns takes the listed row's value. #}
-{% macro taken_from_done(columns) %}
-    {% set expressions = {} %}
-    {% for column in columns %} {% do expressions.update({column: "done." ~ column}) %} {% endfor %}
-    {{ return(expressions) }}
 {% endmacro %}
 
 {% macro update_held(run, rows, expressions) %}
@@ -70,7 +63,9 @@
     {% set state, now = run.state, outstage.literal(run.now) %}
     {% set loaded = outstage.nested(outstage.unfailed_rows(outstage.rows_where(tables, "failure is null"), failures)) %}
     {% set holdings = dict(
-        outstage.taken_from_done(["workspace_id", "load_as", "row_count", "watermark", "snapshot_name", "fingerprint"]),
+        outstage.taken_from(
+            "done", ["workspace_id", "load_as", "row_count", "watermark", "snapshot_name", "fingerprint"]
+        ),
         changed_at="case when done.is_changed then " ~ now ~ " else stored.changed_at end",
         loaded_at=now,
         is_granted="done.reader_role is not null",

@@ -15,7 +15,12 @@
 {# 1234567 as 1,234,567. #}
 {% macro with_commas(number) -%}
     ltrim(
-        reverse({{ outstage.replace_matches("reverse(cast(" ~ number ~ " as varchar))", "([0-9]{3})", "\\1,") }}), ','
+        reverse(
+            {{ outstage.replace_matches(
+                "reverse(cast(cast(" ~ number ~ " as bigint) as varchar))", "([0-9]{3})", "\\1,"
+            ) }}
+        ),
+        ','
     )
 {%- endmacro %}
 

@@ -32,15 +32,22 @@
     where {{ condition }}
 {% endmacro %}
 
-{# Updates the rows, as `stored`, that agree in `keys` with a row of `relation`, as `done`. `expressions` are SQL. #}
-{% macro update_listed(table, relation, keys, expressions) %}
+{# Updates the rows, as `stored`, that agree in `keys` with a row of `relation`. `expressions` are SQL. #}
+{% macro update_listed(table, relation, keys, expressions, alias="done") %}
     update {{ table }} as stored
     set
     {% for column, expression in expressions.items() %}
         {{ column }} = {{ expression }}{{ "," if not loop.last }}
     {% endfor %}
-    from {{ relation }} as done
-    where {{ outstage.agreeing("stored", "done", keys) }}
+    from {{ relation }} as {{ alias }}
+    where {{ outstage.agreeing("stored", alias, keys) }}
+{% endmacro %}
+
+{# For update_listed: each of these columns takes the listed row's value. #}
+{% macro taken_from(alias, columns) %}
+    {% set expressions = {} %}
+    {% for column in columns %} {% do expressions.update({column: alias ~ "." ~ column}) %} {% endfor %}
+    {{ return(expressions) }}
 {% endmacro %}
 
 {% macro create_table(table, select, verb="create table if not exists") %}

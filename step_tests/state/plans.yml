@@ -12,7 +12,7 @@ models:
     config: *step
 
 unit_tests:
-  - name: a_failure_takes_out_its_table_or_with_none_its_workspace
+  - name: a_failure_takes_out_its_table_its_workspace_or_its_object
     model: step_unfailed_rows
     config: &test
       enabled: *in_this_repository
@@ -26,12 +26,15 @@ unit_tests:
           ws_oak,orders
           ws_oak,items
           ws_ash,orders
+          ws_ash,visits
+          ws_oak,
       - input: ref('input_failures')
         format: sql
         rows: |
           select * from (values
             ('ws_elm', 'orders'),
             ('ws_oak', null),
+            (null, 'visits'),
             ('ws_oak', 'items')
           ) as given(schema_name, table_name)
     expect:

@@ -89,6 +89,6 @@
 {# The role is noted before it is granted anything, so that a later run knows whom to revoke. #}
 {% macro claim_grants(run, rows) %}
     {{ return([outstage.update_held(
-        run, rows, dict(outstage.taken_from_done(["reader_role", "is_granted"]), is_pending="done.must_publish")
+        run, rows, dict(outstage.taken_from("done", ["reader_role", "is_granted"]), is_pending="done.must_publish")
     )]) }}
 {% endmacro %}

@@ -27,7 +27,7 @@
 {% endmacro %}
 
 {% macro added_column(format, state, table, name, kind) %}
-    {% set column = name ~ " " ~ outstage.engine().types[kind] %}
+    {% set column = name ~ " " ~ outstage.sql_type(kind) %}
     {% set statement = "alter table " ~ state[table] ~ " add column if not exists " ~ column %}
     {{ return({"format": format, "changes": table, "reads": [table], "statement": statement}) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# The same for a plain dbt build, as sentences. #}
+{# A run's failed workspace tables, as one sentence for each cause, for a plain dbt build to fail with. #}
 {% macro load_failures(load_results, run_id) %}
     with
         failures as (

@@ -121,6 +121,7 @@ unit_tests:
             ('Elm', timestamp '2020-01-01', 1, 'new_client'),
             ('oak', timestamp '2026-03-05 23:00:00', 1, 'near_clock'),
             ('oak', timestamp '2026-03-05 22:00:00', 1, 'long_before_clock'),
+            ('ash', timestamp '2020-01-01', 1, 'no_watermark'),
             ('elm', null, 1, 'no_time'),
             ('elm', timestamp '2020-01-01', null, 'no_key'),
             (null, timestamp '2020-01-01', 1, 'no_client')
@@ -131,6 +132,7 @@ unit_tests:
           client_id,watermark
           elm,2026-03-04 12:00:00
           oak,2030-01-01
+          ash,
     expect:
       format: csv
       rows: |
@@ -138,6 +140,7 @@ unit_tests:
         in_overlap
         new_client
         near_clock
+        no_watermark
         no_time
         no_key
         no_client

@@ -24,7 +24,7 @@
         {{ outstage.say(
             "{object_name}: no workspace for {rows} of {clients}, such as {example}."
             ~ " See outstage_unregistered_clients.",
-            rows=outstage.counted("cast(sum(row_count) as bigint)", "row"),
+            rows=outstage.counted("sum(row_count)", "row"),
             clients=outstage.counted("count(*)", "unregistered client"),
             example=outstage.shortened("min(client_id)"),
         ) }}

@@ -3,12 +3,11 @@
     count.
 #}
 {% macro recent_rows(stage_rows, slices, layout, overlap_minutes, now) %}
+    {% set capped_watermark = "case when watermark > {0} then {0} else watermark end".format(outstage.literal(now)) %}
     with
         starts as (
             select
-                client_id as x__slice,
-                {{ outstage.plus_seconds("least(watermark, " ~ outstage.literal(now) ~ ")", -60 * overlap_minutes) }}
-                as x__since
+                client_id as x__slice, {{ outstage.plus_seconds(capped_watermark, -60 * overlap_minutes) }} as x__since
             from {{ slices }} as slices
         )
 
