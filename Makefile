@@ -7,7 +7,7 @@ export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export SNOWFLAKE_DISABLE_PLATFORM_DETECTION := true
 
-.PHONY: demo test lint format bench test-dbt-1.12
+.PHONY: demo test test-long lint format bench test-dbt-1.12
 
 $(VENV)/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -22,7 +22,10 @@ demo: $(VENV)/ready
 	$(BIN)/outstage demo
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'not long'
+
+test-long: $(VENV)/ready test-dbt-1.12
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m long
 
 lint: $(VENV)/ready
 	$(BIN)/ruff check

@@ -6,13 +6,14 @@ os.environ.update(DO_NOT_TRACK="1", DBT_SEND_ANONYMOUS_USAGE_STATS="false", SNOW
 
 import pytest
 
-from harness import dbt_caches
+from harness import api_check, dbt_caches
 from harness.project import Project
 from harness.statement_check import statement_faults
 from harness.warehouses import DuckDB, Emulator, Snowflake, has_account
 from outstage.bundle import VENDOR_PATH, install_package
 
 dbt_caches.install()
+api_check.install()
 
 
 @pytest.fixture(scope="session")
@@ -57,4 +58,10 @@ def snow(open_project, request):
 
 @pytest.fixture(params=["duck", "snow"])
 def project(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["duck", pytest.param("emulated", marks=pytest.mark.long)])
+def either(request):
+    """For tests of many runs, which take the emulator too long for `make test`. Never a real account."""
     return request.getfixturevalue(request.param)

@@ -59,3 +59,9 @@ def test_the_first_export_and_the_summary_queries_run_as_shown(duck):
     assert dict(sizes) == {row["run_id"]: row["files"][0]["file_size_bytes"] for row in result.exports.values()}
     assert [row[1:] for row in statuses] == [("Success", None)] * 2
     assert [row[1:] for row in days] == [(2, 2, 0)]
+
+
+def test_the_files_that_the_architecture_page_names_exist():
+    files = [str(path) for folder in ("macros", "runner", "tests") for path in (REPOSITORY / folder).rglob("*")]
+    named = re.findall(r"`([\w/]+\.(?:sql|py))`", (DOCS / "architecture.md").read_text())
+    assert len(named) > 30 and [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []

@@ -144,3 +144,25 @@ def test_switching_between_tables_and_views_changes_no_data(project):
         project.configure(segments={"c": {"workspaces": ["elm"], "load_as": load_as}})
         assert project.run().updated == ([] if turn else ["elm/t"])
         assert (project.workspace_relations(), project.rows("elm.t")) == ({"elm.t": load_as}, [(1,)])
+
+
+def test_the_rules_tell_letter_cases_apart_under_any_collation(duck):
+    duck.write_profile(config_options={"default_collation": "nocase"})
+    duck.db.table("out_t", ORDERS, [("Elm", 1), ("elm", 2)])
+    for clients, rows in [(["Elm", "elm"], [[(1,)], [(2,)]]), (["elm", "Elm"], [[(2,)], [(1,)]])]:
+        workspaces = [{"workspace_id": w, "client_id": c} for w, c in zip(["one", "two"], clients, strict=True)]
+        duck.configure(segments={"c": {"workspaces": workspaces}})
+        duck.run()
+        assert [duck.rows("one.t"), duck.rows("two.t")] == rows
+
+
+@pytest.mark.long
+def test_a_registry_too_long_for_one_snowflake_statement_is_checked_whole(emulated):
+    clients = [f"{'c' * 200}{n}" for n in range(2500)]
+    emulated.db.table("out_t", ORDERS, [("elm", 1)])
+    emulated.configure(segments={"c": {"workspaces": [*clients, clients[0].upper()]}})
+
+    (problem,) = emulated.command("validate", code=1).json["exports"]["c"]["problems"]
+
+    assert f"{clients[0]} is used twice" in problem
+    assert sum(text.lstrip().startswith("insert into") for text in emulated.db.statements()) > 1

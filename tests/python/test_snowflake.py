@@ -173,3 +173,15 @@ def test_grants_for_a_metrics_reader_are_printed_or_applied(emulated):
             "usage on warehouse small",
         )
     ]
+
+
+def test_the_generic_tests_pass_good_models(snow):
+    """Two rows that each have the key team do not repeat it."""
+    snow.db.table("raw", f"{METRICS}, labels object", [(T, "a", 1, {"team": team}) for team in "xy"])
+    snow.write("models/usage.sql", "select * from {{ target.schema }}.raw")
+    snow.write("models/out_t.sql", "select 'elm' as x__client_id, 1 as n")
+    tests = {"usage": "metrics_view", "out_t": "output_stage"}
+    models = [{"name": name, "data_tests": [f"outstage.{test}"]} for name, test in tests.items()]
+    snow.write("models/models.yml", yaml.dump({"models": models}))
+
+    assert "PASS=4 " in snow.dbt("build", "--select", "package:acme")

@@ -102,3 +102,22 @@ def test_a_dry_run_gives_the_real_counts_and_changes_nothing(project):
         project.db.insert("out_keyed", [("elm", T, 2)])
     assert row_counts(predicted.parts["m"]) == {"updated": 1, "unchanged": 1, "skipped": 1}
     assert predicted.updated == ["elm/keyed", "m", "oak/mirror"]
+
+
+def test_each_warning_has_its_code_beside_it(project):
+    project.db.table("metrics", METRICS, [(T, "a", 1), (T, "a", 2)])
+    project.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("fir", 2)])
+    deliver = {"url": "http://127.0.0.1:1", "targets": ["prod"]}
+    segment = {"workspaces": ["elm", "oak"], "shared": ["out_t", "out_u"]}
+    project.configure({"m": project.dataset(deliver=deliver)}, {"c": segment})
+
+    parts = project.run().parts
+
+    assert {name: part.get("warning_codes") for name, part in parts.items()} == {
+        "m": ["conflicting_duplicates"],
+        "m/delivery": ["target_not_listed"],
+        "elm/t": ["shared_but_split", "unregistered_clients", "unknown_object"],
+        "oak/t": None,
+    }
+    for words, warning in zip(["still split", "such as fir", "mean out_t?"], parts["elm/t"]["warnings"], strict=True):
+        assert words in warning

@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import os
 from pathlib import Path
 
 import dbt
@@ -10,6 +11,7 @@ from dbt.parser import base, manifest, read_files
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.dataclass_schema import dbtClassMixin
+from dbt_common.exceptions import base as exceptions
 from dbt_common.tests import enable_test_caching
 
 SITE_PACKAGES = str(Path(dbt.__path__[0]).parent)
@@ -54,7 +56,18 @@ def skip_docs_of_undocumented_macros():
     manifest.generate_runtime_docs_context = context_if_needed
 
 
+def find_secrets_quickly():
+    """dbt decodes the whole environment for each line that it logs and each exception that it makes."""
+
+    def env_secrets():
+        found = (value for name, value in os.environ._data.items() if name.startswith(b"DBT_ENV_SECRET"))
+        return [value.decode() for value in found if value.strip()]
+
+    exceptions.env_secrets.__code__ = env_secrets.__code__
+
+
 def install():
+    find_secrets_quickly()
     enable_test_caching()
     # A parse makes millions of objects, and Python would search them for cycles after every 700.
     gc.set_threshold(200_000, 10, 50)

@@ -3,7 +3,6 @@
 Prints its port, and appends each statement it receives to LOG as a JSON string.
 """
 
-import gc
 import json
 import socket
 import sys
@@ -11,6 +10,7 @@ import threading
 from contextlib import nullcontext
 from pathlib import Path
 
+import emulator_shortcuts
 import pyarrow
 import uvicorn
 from fakesnow import arrow, info_schema, macros, transforms, variables
@@ -30,11 +30,8 @@ MISSING_VIEWS = {
     "SEQUENCES": "duckdb_sequences()",
     **dict.fromkeys(["FUNCTIONS", "PROCEDURES", "PIPES"], "(select '' as database_name, '' as schema_name)"),
 }
-STATEMENT_REWRITES = (
-    *("alter_", "create_", "drop_", "show_", "set_schema", "update_variables", "tag"),
-    *("extract_comment_", "extract_text_length", "list_stage", "put_stage"),
-)
 
+emulator_shortcuts.install()
 stock_execute, stock_describe = Cursor.execute, Cursor._describe_last_sql
 stock_transform, stock_run = Cursor._transform, Cursor._execute
 stock_timestamp_struct = arrow.timestamp_to_sf_struct
@@ -121,22 +118,7 @@ def transform(self, statement, params):
     elif isinstance(statement, exp.Show) and statement.name.upper() == "GRANTS":
         statement = parse_one("""select '' as "privilege", '' as "granted_to", '' as "grantee_name" where false""")
     keep_temporary_tables_private(session_of(self), statement)
-    return stock_transform(self, Rewriting(statement.transform(mend_expression, copy=False)), params).statement
-
-
-class Rewriting:
-    """Stock walks the whole tree for each of its many rewrites. Those for a kind of statement need only the root."""
-
-    def __init__(self, statement):
-        self.statement = statement
-
-    def transform(self, rewrite, copy, **options):
-        name = rewrite.__code__.co_names[1] if rewrite.__name__ == "<lambda>" else rewrite.__name__
-        if name.startswith(STATEMENT_REWRITES):
-            self.statement = rewrite(self.statement, **options)
-        else:
-            self.statement = self.statement.transform(rewrite, copy=copy, **options)
-        return self
+    return stock_transform(self, statement.transform(mend_expression, copy=False), params)
 
 
 def keep_temporary_tables_private(session, statement):
@@ -225,8 +207,6 @@ def patch():
 
 if __name__ == "__main__":
     patch()
-    gc.freeze()
-    gc.set_threshold(100_000)
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(listener.getsockname()[1], flush=True)

@@ -87,6 +87,7 @@ class Project:
         return {"relation": f"{self.db.schema}.{table}", **settings}
 
     def arguments(self, *words):
+        self.db.let_go()
         return [*words, "--project-dir", str(self.folder), "--profiles-dir", str(self.folder)]
 
     def cli(self, *words, code=0, stdin=None):

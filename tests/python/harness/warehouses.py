@@ -83,8 +83,8 @@ class Warehouse:
             if schema.lower().startswith(self.schema)
         }
 
-    def close(self):
-        pass
+    def let_go(self):
+        """Frees the warehouse for a command."""
 
 
 class DuckDB(Warehouse):
@@ -94,16 +94,30 @@ class DuckDB(Warehouse):
     def __init__(self, folder):
         super().__init__()
         self.types = {"object": "json", "time": "timestamp", "zoned": "timestamptz", "text": "varchar"}
-        self.path = str(folder / "warehouse.duckdb")
+        self.file = folder / "warehouse.duckdb"
+        self._connection = None
         self.profile = {"type": "duckdb", "path": self.path, "schema": self.schema}
         self.sql("create schema {s}")
+
+    @property
+    def path(self):
+        self.let_go()
+        return str(self.file)
+
+    def let_go(self):
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    close = let_go
 
     def escaped(self, text):
         return text
 
     def execute(self, statement):
-        with duckdb.connect(self.path, config={"threads": 1}) as connection:
-            return connection.execute(statement).fetchall()
+        self._connection = self._connection or duckdb.connect(self.file, config={"threads": 1})
+        with self._connection.cursor() as session:
+            return session.execute(statement).fetchall()
 
     def execute_all(self, statements):
         self.execute(";\n".join(["begin", *statements, "commit"]))

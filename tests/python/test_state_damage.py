@@ -1,0 +1,164 @@
+"""State that a user has dropped, backed up or added to."""
+
+import re
+
+import pytest
+
+from harness.contents import contents, is_outstages, is_workspace
+from harness.datahub import serving
+from harness.project import METRICS
+
+T = "2026-03-05 10:00:00"
+KEYED = "x__client_id text, x__timestamp time, cp__id int"
+DISPOSABLE = [
+    f"outstage_{name}" for name in ("meta", "lease", "open_runs", "load_results", "skipped_rows", "orphaned_events")
+]
+DISTRIBUTION = [
+    f"outstage_{n}" for n in ("workspaces", "workspace_tables", "objects", "object_versions", "fields", "slices")
+]
+OTHERS = [
+    "export_summary",
+    *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events")),
+]
+
+
+@pytest.fixture
+def project(either):
+    return either
+
+
+@pytest.fixture
+def hub(duck, monkeypatch):
+    with serving(monkeypatch, lambda: duck.now) as mock:
+        yield mock
+
+
+def with_history(project, load_as="table", **dataset_settings):
+    """1,000 rows have left the stage, which now holds one new row."""
+    project.db.table("metrics", METRICS, [(T, "a", 1)])
+    project.db.table("out_t", KEYED, [("elm", T, key) for key in range(1000)])
+    segment = {"workspaces": ["elm"], "load_as": load_as}
+    project.configure({"m": project.dataset(**dataset_settings)}, {"c": segment})
+    project.run()
+    project.db.table("out_t", KEYED, [("elm", T, 1000)])
+
+
+def snapshot_of(project):
+    return project.db.value("select snapshot_name from {s}.outstage_objects")
+
+
+def test_disposable_tables_are_created_again(duck):
+    with_history(duck)
+    for name in DISPOSABLE:
+        duck.db.sql(f"drop table {{s}}.{name}")
+        duck.run("c")
+        assert len(duck.rows("elm.t")) == 1001, name
+
+    # Between them, the tests here drop every table.
+    tables = {name[1:] for name, kind in duck.db.relations().items() if is_outstages(name) and kind == "table"}
+    assert tables == {*DISPOSABLE, *DISTRIBUTION, *OTHERS, snapshot_of(duck)}
+
+
+def assert_refused_then_rebuilt(project, name):
+    project.db.sql(f"drop table {{s}}.{name}")
+
+    def data():
+        return contents(project, lambda n: is_workspace(n) or "snapshot" in n or n == ".outstage_events")
+
+    before = data()
+    refused = project.run(code=2 if name == "export_summary" else 1)
+    assert f"has lost {name}," in refused.stdout and "outstage.rebuild_state" in refused.stdout
+    assert data() == before and f".{name}" not in project.db.relations()
+
+    project.dbt("run-operation", "outstage.rebuild_state")
+    project.run()
+    assert (len(project.rows("elm.t")), len(project.events())) == (1001, 1), name
+
+
+def test_lost_objects_are_named_and_rebuilt_with_their_history(project):
+    with_history(project)
+    assert_refused_then_rebuilt(project, "outstage_objects")
+    assert [status for _, status in project.summaries()] == ["Success"] * 2 + ["Fail"] * 2 + ["Success"] * 2
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", DISTRIBUTION + OTHERS)
+def test_each_lost_table_is_named_and_nothing_is_lost(project, name):
+    with_history(project, load_as="view")
+    assert_refused_then_rebuilt(project, name)
+
+
+def test_dbt_puts_no_empty_table_in_the_place_of_a_lost_one(duck):
+    with_history(duck)
+    duck.db.sql("drop table {s}.outstage_objects")
+
+    for selection in ("package:outstage", "outstage_objects", "outstage_load_results"):
+        assert "has lost outstage_objects" in duck.dbt("run", "--select", selection, succeeds=False)
+
+    assert ".outstage_objects" not in duck.db.relations() and len(duck.rows("elm.t")) == 1000
+
+
+def test_an_emptied_objects_table_is_not_taken_for_a_first_run(duck):
+    with_history(duck)
+    duck.db.sql("delete from {s}.outstage_objects")
+    assert "outstage_objects has lost its row" in duck.run(code=1).failures["elm/t"]
+    assert len(duck.rows("elm.t")) == 1000
+    assert sum("snapshot" in name for name in duck.db.relations()) == 1
+
+
+def test_lost_events_delete_nothing_at_datahub(duck, hub):
+    with_history(duck, deliver=hub.settings())
+    duck.db.sql("drop table {s}.outstage_events; delete from {s}.metrics")
+    duck.now = "2026-03-06T12:00:00Z"
+
+    duck.run(code=1)
+    duck.dbt("run-operation", "outstage.rebuild_state")
+    duck.run()
+
+    assert len(hub.events) == 1
+
+
+def test_a_lost_snapshot_fails_an_incremental_object_and_is_rebuilt_for_a_full_one(project):
+    project.db.table("out_plain", "x__client_id text, n int", [("elm", 1)])
+    with_history(project)
+    for name in [name for name in project.db.relations() if "snapshot" in name]:
+        project.db.sql(f"drop table {{s}}{name}")
+
+    failures = project.run("c", code=1).failures
+
+    assert list(failures) == ["elm/t"] and re.search(r"outstage_snapshot_t_\w+ was dropped", failures["elm/t"])
+    assert (len(project.rows("elm.t")), project.rows("elm.plain")) == (1000, [(1,)])
+
+
+def test_tables_named_like_snapshots_are_neither_dropped_nor_replaced(project):
+    with_history(project)
+    old = snapshot_of(project)
+    backups = [f"{old}_backup", old.replace("_v1", "_v2"), "outstage_snapshot_mine"]
+    for name in backups:
+        project.db.sql(f"create table {{s}}.{name} as select 'mine' as note")
+    project.db.sql("alter table {s}.out_t add column note varchar")
+
+    project.run("c")
+    assert len(project.rows("elm.t")) == 1001 and f".{old}" not in project.db.relations()
+    project.configure()
+    project.command("prune", "--yes")
+
+    assert contents(project, lambda name: "snapshot" in name) == {f".{n}": ("table", [("mine",)]) for n in backups}
+
+
+def test_a_column_added_to_any_state_table_breaks_nothing(project, monkeypatch):
+    with serving(monkeypatch, lambda: project.now) as hub:
+        with_history(project, deliver=hub.settings())
+        for name, kind in project.db.relations().items():
+            if is_outstages(name) and kind == "table" and "snapshot" not in name:
+                project.db.sql(f"alter table {{s}}{name} add column note varchar")
+        project.db.sql("update {s}.outstage_workspaces set note = 'mine'")
+        project.db.table("metrics", METRICS, [(T, "b", 1), (T, "c", None)])
+        project.db.table("out_new", "n int", [(1,)])
+        workspaces = [{"client_id": "elm", "reader_role": "reader"}, "oak"]
+        project.configure({"m": project.dataset(deliver=hub.settings())}, {"c": {"workspaces": workspaces}})
+
+        assert project.run().updated == ["elm/new", "elm/t", "m", "m/delivery", "oak/new", "oak/t"]
+
+    assert project.summaries()[2:] == [("m", "Success"), ("c", "Success")]
+    assert project.db.sql("select note from {s}.outstage_workspaces where client_id = 'elm'") == [("mine",)]

@@ -1,0 +1,82 @@
+"""The shape that docs/architecture.md promises."""
+
+import inspect
+import json
+import re
+
+import yaml
+from dbt.config.profile import Profile
+
+from harness.project import METRICS, REPOSITORY
+from outstage.api import Api
+
+MACROS = {path: path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql")}
+STEPS = {path.stem: text for path, text in MACROS.items() if "steps" in path.relative_to(REPOSITORY).parts}
+
+
+def test_each_step_is_named_as_its_file_and_has_no_side_effect_or_hidden_input():
+    forbidden = r"outstage\.(send|fetch|query|store|check|transaction|state_\w+)\(|\brun\.\w|\b(ref|var)\(|\bgraph\b"
+    assert [name for name, text in STEPS.items() if f"macro {name}(" not in text] == []
+    assert [name for name, text in STEPS.items() if re.search(forbidden, re.sub(r"(?s)\{#.*?#\}", "", text))] == []
+
+
+def test_each_step_has_a_unit_test():
+    files = (yaml.safe_load(path.read_text()) for path in (REPOSITORY / "step_tests").rglob("*.yml"))
+    tested = {test["model"] for file in files for test in file.get("unit_tests", [])}
+    assert [name for name in STEPS if f"step_{name}" not in tested] == []
+
+
+def test_dbts_private_surface_and_the_engines_each_stand_in_one_place():
+    def users(pattern):
+        return {
+            str(path.relative_to(REPOSITORY / "macros")) for path, text in MACROS.items() if re.search(pattern, text)
+        }
+
+    assert users(r"raw_code|add_query|adapter\.config|\bcontext[.\[]\w") == {"engine/dbt_internals.sql"}
+    assert users(r"target\.type") == {"dialect/dispatch.sql"}
+
+
+def test_every_engine_implements_every_dispatched_macro():
+    source = "".join(MACROS.values())
+    dispatched = set(re.findall(r'outstage\.dialect\(\s*"(\w+)"', source))
+    for engine in (path.name for path in (REPOSITORY / "macros/dialect").iterdir() if path.is_dir()):
+        assert set(re.findall(rf"macro {engine}__outstage_(\w+)", source)) == dispatched
+
+
+def test_each_api_macro_has_a_method_with_its_arguments():
+    declared = re.findall(r"macro api_(\w+)\(run(.*?)\)", "".join(MACROS.values()))
+    methods = {name: method for name, method in vars(Api).items() if not name.startswith("_")}
+    assert {name: re.findall(r"\w+", arguments) for name, arguments in declared} == {
+        name: list(inspect.signature(method).parameters)[1:] for name, method in methods.items()
+    }
+
+
+def test_a_user_gains_only_models_that_can_be_queried(duck):
+    """Even with the whole repository installed, and a profile named as ours."""
+    link = duck.folder / "dbt_packages/outstage"
+    link.unlink()
+    link.mkdir()
+    for entry in ("dbt_project.yml", "macros", "models", "step_tests"):
+        (link / entry).symlink_to(REPOSITORY / entry)
+    duck.write("profiles.yml", (duck.folder / "profiles.yml").read_text().replace("acme:", "outstage:"))
+    duck.db.table("metrics", METRICS, [])
+    duck.configure({"m": duck.dataset()}, project={"profile": "outstage"})
+    duck.dbt("run")
+
+    log = duck.dbt("docs", "generate", writes_json=True)
+
+    manifest, catalog = (json.loads((duck.folder / f"target/{n}.json").read_text()) for n in ("manifest", "catalog"))
+    assert {name for name in manifest["nodes"] if name.startswith("model.")} == set(catalog["nodes"])
+    assert manifest["unit_tests"] == {} and "WARNING" not in log
+
+
+def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck, monkeypatch):
+    describe_target = Profile.to_target_dict
+    monkeypatch.setattr(Profile, "to_target_dict", lambda profile: describe_target(profile) | {"type": "postgres"})
+    duck.write("models/own.sql", "select 1 as n")
+    duck.configure({"m": duck.dataset()})
+
+    duck.dbt("run", "--select", "own")
+
+    advice = "Outstage runs on DuckDB and Snowflake, not postgres"
+    assert advice in duck.dbt("run", succeeds=False) and advice in duck.run(code=2).json["error"]
