@@ -61,7 +61,9 @@ def project(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["duck", pytest.param("emulated", marks=pytest.mark.long)])
-def either(request):
-    """For tests of many runs, which take the emulator too long for `make test`. Never a real account."""
-    return request.getfixturevalue(request.param)
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        engine = item.callspec.params.get("project") if hasattr(item, "callspec") else None
+        if item.get_closest_marker("many_runs") and engine in ("snow", "emulated"):
+            item.add_marker("long")

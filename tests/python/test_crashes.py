@@ -65,6 +65,7 @@ def test_a_run_killed_in_any_phase_is_recorded_and_made_good(duck):
         assert result.updated == ["m"] * ("m" in unfinished) + ["new/t", "one/t", "two/t"], phase
 
 
+@pytest.mark.long
 def test_on_snowflake_a_killed_run_holds_its_lease_until_it_expires(snow):
     after_one_run_with_changes_waiting(snow)
     # The new workspace's table now exists, and no state says that it was published.
@@ -111,6 +112,7 @@ def test_a_signal_during_the_summary_waits_for_it(duck):
     assert duck.summaries() == [("m", "Success")]
 
 
+@pytest.mark.many_runs
 def test_a_second_run_exits_75_and_names_the_first(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.configure({"m": project.dataset()}, lease_seconds=8)

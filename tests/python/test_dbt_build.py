@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from harness.project import METRICS
@@ -23,6 +24,7 @@ def with_events_handed_to_clients(project, **config):
     project.configure({"m": {"model": "usage"}}, {"c": segment}, project=config)
 
 
+@pytest.mark.many_runs
 def test_plain_build_does_both_jobs_hides_nothing_and_survives_a_full_refresh(project):
     with_events_handed_to_clients(project)
 

@@ -34,6 +34,7 @@ def counts(part):
     return {key: count for key, count in part.items() if key.startswith(("events_", "deletes_")) and count}
 
 
+@pytest.mark.many_runs
 def test_datahub_follows_loads_corrections_moves_and_deletes(project, hub):
     deliver = hub.settings(batch_size=2)
     project.configure({name: project.dataset(name, deliver=deliver) for name in ("east", "west")})

@@ -196,6 +196,7 @@ def test_dbt_build_sends_nothing_and_keeps_the_ledger(duck, hub):
     hub.assert_mirrors(duck, but=["e2"])
 
 
+@pytest.mark.long
 def test_after_sigkill_only_the_request_in_flight_is_repeated(duck, hub):
     def kill_before_replying(request):
         if "e4" in request.ids:

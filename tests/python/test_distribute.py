@@ -9,6 +9,7 @@ def column_names(project, workspace_table):
 
 
 @MODES
+@pytest.mark.many_runs
 def test_workspaces_mirror_their_slices_as_rows_and_columns_change(project, load_as):
     project.db.table(
         "out_sales",
@@ -147,6 +148,7 @@ def test_a_failing_statement_stops_no_other_workspace_and_a_repair_catches_up(du
     assert "workspace fir" in duck.cli("run", "--workspace", "fir", code=2).stderr
 
 
+@pytest.mark.many_runs
 def test_the_shipped_data_test_fails_when_a_workspace_is_tampered_with(project):
     project.db.table("out_t", ORDERS, [("oak", 1, 1), ("ash", 1, 2)])
     project.configure(segments={"c": {"workspaces": ["oak", "ash", "elm"]}})

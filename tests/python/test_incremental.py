@@ -11,6 +11,7 @@ def at(clock):
     return f"2026-03-05 {clock}:00"
 
 
+@pytest.mark.many_runs
 def test_keys_ties_deletions_and_late_rows(project):
     first = [("elm", at("10:00"), False, 1, 1), ("oak", at("08:00"), False, 1, 100), ("elm", at("10:00"), False, 2, 1)]
     project.db.table("out_t", KEYED, first)
@@ -44,6 +45,7 @@ def test_keys_ties_deletions_and_late_rows(project):
     assert (project.rows("elm.t", "id"), project.rows("oak.t")) == ([(2,), (3,), (4,), (5,)], [(2, 200)])
 
 
+@pytest.mark.many_runs
 def test_rows_without_a_key_are_appended_once(project):
     rows = [
         ("elm", at("10:00"), 1),

@@ -67,6 +67,7 @@ def test_segments_keep_workspaces_and_clients_apart(duck):
 
 
 @pytest.mark.parametrize("load_as", ["table", "view"])
+@pytest.mark.many_runs
 def test_a_workspace_joins_changes_hands_retires_and_is_pruned(project, load_as):
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2), ("ash", 3)])
     project.db.table("out_old", "n int", [(9,)])
@@ -138,6 +139,7 @@ def test_nothing_is_dropped_on_doubt_or_without_consent(duck):
     assert not any("snapshot" in name for name in duck.db.relations())
 
 
+@pytest.mark.many_runs
 def test_switching_between_tables_and_views_changes_no_data(project):
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2)])
     for turn, load_as in enumerate(["table", "view", "table"]):

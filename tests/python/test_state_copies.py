@@ -9,13 +9,10 @@ from harness import format_1
 from harness.contents import contents, is_outstages
 from harness.datahub import serving
 
+pytestmark = pytest.mark.many_runs
+
 T = "2026-03-05 10:00:00"
 KEYED = "x__client_id text, x__timestamp time, cp__id int"
-
-
-@pytest.fixture
-def project(either):
-    return either
 
 
 def with_history_in_prod(project, **variables):
@@ -66,6 +63,7 @@ def test_a_copy_is_refused_until_it_is_detached_and_prod_is_untouched(project):
     assert prod(project) == before
 
 
+@pytest.mark.parametrize("project", ["duck", "emulated"], indirect=True)
 def test_a_copy_of_format_1_is_known_by_its_workspaces(project, monkeypatch):
     with serving(monkeypatch, lambda: project.now) as hub:
         format_1.load_dump(project, hub)

@@ -8,6 +8,8 @@ from harness.contents import contents, is_outstages, is_workspace
 from harness.datahub import serving
 from harness.project import METRICS
 
+pytestmark = pytest.mark.many_runs
+
 T = "2026-03-05 10:00:00"
 KEYED = "x__client_id text, x__timestamp time, cp__id int"
 DISPOSABLE = [
@@ -20,11 +22,6 @@ OTHERS = [
     "export_summary",
     *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events")),
 ]
-
-
-@pytest.fixture
-def project(either):
-    return either
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 import json
 from datetime import datetime
 
+import pytest
+
 from harness.project import METRICS, row_counts
 
 T = "2026-03-04 10:00:00"
@@ -81,6 +83,7 @@ def test_a_project_that_does_not_parse_still_gets_its_fail_rows(duck):
     assert len(duck.db.sql(statuses)) == 3
 
 
+@pytest.mark.many_runs
 def test_a_dry_run_gives_the_real_counts_and_changes_nothing(project):
     def contents():
         names = sorted(project.db.relations())

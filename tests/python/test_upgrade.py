@@ -10,6 +10,8 @@ from harness.contents import contents, is_workspace
 from harness.datahub import serving
 from harness.faults import Process
 
+pytestmark = pytest.mark.many_runs
+
 # No run that finds nothing new may change these, or any snapshot.
 SETTLED = ["events", "ledger", "rejected_events", "gaps", "datasets", "objects", "fields", "slices"]
 MIGRATION_STEPS = [
@@ -26,10 +28,10 @@ MIGRATION_STEPS = [
 WRITERS = pytest.mark.parametrize("writer", ["runner", "dbt"])
 
 
-@pytest.fixture
-def project(either):
-    """A real account's hashes would differ from those in the emulator's dump."""
-    return either
+@pytest.fixture(params=["duck", "emulated"])
+def project(request):
+    """Never a real account, whose hashes differ from those in the emulator's dump."""
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
