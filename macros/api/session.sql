@@ -29,7 +29,8 @@
 {% macro api_migrate_state(run, found) %} {% do outstage.migrate_state(run, found) %} {% endmacro %}
 
 {% macro api_read_only_state(run, found, for_distribution) %}
-    {{ return(outstage.read_only_state(run, found, outstage.distribution_tables() if for_distribution else [])) }}
+    {% set written = found.tables | dictsort | selectattr("1.writer", "eq", "distribute") | map("first") | list %}
+    {{ return(outstage.read_only_state(run, found, written if for_distribution else [])) }}
 {% endmacro %}
 
 {% macro api_claim_lease(run, token, holder, is_renewal) %}

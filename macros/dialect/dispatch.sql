@@ -19,7 +19,7 @@
     json_limit               the most characters of JSON rows in one statement, or none
     has_roles                whether it has grants
     has_transactional_ddl    whether many DDL statements can be one transaction
-    has_session_work_tables  whether temporary tables lie in an ordinary schema and cost no memory
+    memory_schema            where temporary tables lie if they cost memory; none if they lie in an ordinary schema
     needs_lease              whether two processes could write at once
 #}
 {% macro engine() %} {{ return(outstage.dialect("engine")()) }} {% endmacro %}

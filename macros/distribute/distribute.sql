@@ -23,7 +23,7 @@
 
     {% set warnings = outstage.gather_warnings(run, segment, checked.warnings, stage.findings, failures) %}
     {% do outstage.record_results(run, segment, tables, failures, warnings, is_narrowed=request.workspaces) %}
-    {% do outstage.drop_unused_snapshots(run, failures) %}
+    {% do outstage.fail_on(outstage.drop_unused_snapshots(run, catalog, failures), "Segment " ~ segment.name) %}
     {{ return(warnings) }}
 {% endmacro %}
 
@@ -39,11 +39,6 @@
     {% set plan = outstage.handover_plan(outstage.held_now(run, catalog), segment.name) %}
     {% do outstage.apply_plan(run, plan, outstage.handover_actions(), failures) %}
     {{ return([catalog, failures]) }}
-{% endmacro %}
-
-{# The tables that a distribution writes, of which a dry run makes copies. #}
-{% macro distribution_tables() %}
-    {{ return(["workspaces", "objects", "object_versions", "fields", "slices", "workspace_tables", "load_results"]) }}
 {% endmacro %}
 
 {% macro read_catalog(run) %}

@@ -28,7 +28,7 @@
         {% do outstage.transaction(
             outstage.forget_retired_clients(run, catalog) + outstage.forget_retired(run, retired)
         ) %}
-        {% do outstage.drop_unused_snapshots(run, failures) %}
+        {% do outstage.drop_unused_snapshots(run, catalog, failures) %}
     {% endif %}
     {{ return(
         dict(found, failures=outstage.query("select schema_name, message from " ~ failures ~ " order by 1, 2"))

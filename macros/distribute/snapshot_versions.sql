@@ -9,15 +9,14 @@
 
     {% set old = none %}
     {% if load.keeps_history %}
-        {% set old_fields = outstage.query(
-            "select field_name, data_type from " ~ run.state.fields ~ " where " ~ outstage.of_object(load)
-        ) %}
+        {# Not from outstage_fields, which a restored backup may have left behind the snapshot. #}
+        {% set old_fields = outstage.snapshot_fields(run, load.snapshot_name) %}
         {% set history = outstage.reshaped_history(
             outstage.private_table(run, load.snapshot_name), old_fields, layout
         ) %}
         {% set old = {
             "rows": outstage.nested(history),
-            "names": old_fields | map(attribute="field_name") | map("lower") | list,
+            "names": old_fields | map(attribute="name") | map("lower") | list,
             "load_mode": load.stored_mode,
         } %}
     {% endif %}
@@ -47,6 +46,11 @@
     {{ return({"statements": [move_state] + outstage.measure_slices(run, load, snapshot)}) }}
 {% endmacro %}
 
+{% macro snapshot_fields(run, snapshot_name) %}
+    {% set columns = outstage.describe(outstage.private_table(run, snapshot_name), known_to_exist=true) %}
+    {{ return(columns[outstage.control_columns() | length :]) }}
+{% endmacro %}
+
 {#
     Names the object's next snapshot, and lists it as Outstage's before it exists. Only listed ones are replaced or
     dropped.
@@ -66,12 +70,18 @@
     {{ return({"snapshot_name": next.snapshot_name, "snapshot_version": next.snapshot_version | int}) }}
 {% endmacro %}
 
-{% macro drop_unused_snapshots(run, failures) %}
+{% macro version_of(snapshot_name) -%}
+    cast({{ outstage.replace_matches(snapshot_name, "^.*_v", "") }} as bigint)
+{%- endmacro %}
+
+{# Returns its failures. #}
+{% macro drop_unused_snapshots(run, catalog, failures) %}
     {% set state = run.state %}
+    {% set objects = outstage.nested(outstage.stored_objects(state.objects, catalog, run.home[1])) %}
     {% set plan = outstage.unused_snapshots_plan(
-        state.object_versions, state.objects, state.fields, state.workspace_tables, run.home[1]
+        state.object_versions, objects, state.fields, state.workspace_tables, run.home[1]
     ) %}
-    {% do outstage.apply_plan(run, plan, outstage.snapshot_actions(), failures) %}
+    {{ return(outstage.apply_plan(run, plan, outstage.snapshot_actions(), failures)) }}
 {% endmacro %}
 
 {% macro snapshot_actions() %}

@@ -4,8 +4,9 @@
 {% endmacro %}
 
 {#
-    Applies a plan: a select with a row for each change, whose `action` is a key of `actions`. Failures go to the
-    `failures` table and stop no other workspace. In a dry run only the claims and records run, on copies of the state.
+    Applies a plan: a select with a row for each change, whose `action` is a key of `actions`. Failures are returned,
+    go to the `failures` table and stop no other workspace. In a dry run only the claims and records run, on copies of
+    the state.
 
     Actions run in their order. Each has:
     label       what it is called in progress and in failures
@@ -18,7 +19,7 @@
 #}
 {% macro apply_plan(run, plan, actions, failures) %}
     {% set rows = outstage.query("select * from (" ~ plan ~ ") as planned order by schema_name, table_name") %}
-    {% if not rows %} {{ return(none) }} {% endif %}
+    {% if not rows %} {{ return([]) }} {% endif %}
     {% set stored_plan = outstage.store(run, "plan", plan) %}
     {% set rows_by_action = dict(rows | groupby("action")) %}
 
@@ -31,14 +32,16 @@
     {% endfor %}
     {% do outstage.transaction(claims) %}
 
-    {% set failed_schemas = set([]) %}
+    {% set failed_schemas, all_failed = set([]), [] %}
     {% for name, action in actions.items() if name in rows_by_action %}
         {% set skipped = failed_schemas if action.is_skipped_after_failure else [] %}
         {% set due = rows_by_action[name] | rejectattr("schema_name", "in", skipped) | list %}
         {% set failed = [] %}
         {% for row, error in outstage.send_action(run, action, [] if run.dry_run else due) %}
             {% set table_name = row.table_name if action.scope == "table" else none %}
-            {% do failed.append([name, row.schema_name, table_name, action.label | capitalize ~ " failed: " ~ error]) %}
+            {% set message = action.label | capitalize ~ " failed: " ~ error %}
+            {% do failed.append([name, row.schema_name, table_name, message]) %}
+            {% do all_failed.append({"message": message}) %}
             {% if not table_name %} {% do failed_schemas.add(row.schema_name) %} {% endif %}
         {% endfor %}
         {% do outstage.add_rows(run, failures, outstage.failure_columns(), failed) %}
@@ -47,6 +50,7 @@
             {% do outstage.send_each(action.records(run, outstage.nested(outstage.unfailed_rows(planned, failures)))) %}
         {% endif %}
     {% endfor %}
+    {{ return(all_failed) }}
 {% endmacro %}
 
 {# Returns [row, error] for each row that failed. A batch that fails is tried again one row at a time. #}

@@ -1,9 +1,8 @@
 {# Runs a select into a temporary table, and returns its name. Storing under the same name again replaces it. #}
 {% macro store(run, name, select) %}
     {% set identifier = "outstage_" ~ name ~ "__work" %}
-    {% set table = (
-        outstage.private_table(run, identifier) if run.engine.has_session_work_tables else "temp.main." ~ identifier
-    ) %}
+    {% set schema = run.engine.memory_schema %}
+    {% set table = schema ~ "." ~ identifier if schema else outstage.private_table(run, identifier) %}
     {% do outstage.send(outstage.create_table(table, select, "create or replace temporary table")) %}
     {% do run.work_tables.update({name: table}) %}
     {{ return(table) }}
@@ -35,7 +34,5 @@
     {% for name in names or run.work_tables | list %}
         {% do statements.append("drop table if exists " ~ run.work_tables.pop(name)) %}
     {% endfor %}
-    {% if statements and not run.engine.has_session_work_tables %}
-        {% do outstage.send(statements | join("; ")) %}
-    {% endif %}
+    {% if statements and run.engine.memory_schema %} {% do outstage.send(statements | join("; ")) %} {% endif %}
 {% endmacro %}

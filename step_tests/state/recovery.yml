@@ -7,8 +7,17 @@ models:
   - name: step_unlisted_versions
     description: The step unlisted_versions.
     config: *step
+  - name: step_newest_snapshots
+    description: The step newest_snapshots, with snapshots in the schema main.
+    config: *step
+  - name: step_snapshot_contents
+    description: The step snapshot_contents.
+    config: *step
   - name: step_recovered_objects
-    description: The step recovered_objects, with snapshots in the schema main.
+    description: The step recovered_objects.
+    config: *step
+  - name: step_unclaimed_tables
+    description: The step unclaimed_tables.
     config: *step
   - name: step_recovered_workspaces
     description: The step recovered_workspaces.
@@ -75,8 +84,8 @@ unit_tests:
         shops,orders,orders_v2
         shops,orders,orders_v3
 
-  - name: an_object_returns_with_its_newest_snapshot_and_in_doubt_as_split_by_client
-    model: step_recovered_objects
+  - name: the_newest_snapshot_is_the_highest_version_that_exists_here
+    model: step_newest_snapshots
     config: *test
     given:
       - input: ref('step_known_versions')
@@ -86,11 +95,56 @@ unit_tests:
             ('shops', 'orders', 'orders_v9'),
             ('shops', 'orders', 'orders_v10'),
             ('shops', 'orders', 'orders_v11'),  -- claimed, but never created here
-            ('shops', 'page_views', 'page_views_v1'),
-            ('shops', 'calendar', 'calendar_v1'),
-            ('banks', 'orders', 'empty_v1'),
+            ('banks', 'orders', 'other_v1'),
             ('shops', 'dropped', 'dropped_v1')
           ) as given(segment, table_name, snapshot_name)
+      - input: ref('input_catalog')
+        format: sql
+        rows: |
+          select * from (values
+            ('main', 'orders_v9'), ('main', 'ORDERS_V10'), ('copy', 'orders_v11'), ('main', 'other_v1')
+          ) as given(schema_name, identifier)
+    expect:
+      format: csv
+      rows: |
+        segment,table_name,snapshot_name,snapshot_version
+        shops,orders,orders_v10,10
+        banks,orders,other_v1,1
+
+  - name: a_snapshot_of_no_client_with_times_is_a_shared_incremental_objects
+    model: step_snapshot_contents
+    config: *test
+    given:
+      - input: ref('input_snapshot')
+        format: sql
+        rows: select '' as x__client_id, timestamp '2026-03-01' as x__timestamp
+    expect:
+      rows: [{snapshot_name: orders_v2, has_client_id: false, has_timestamp: true}]
+
+  - name: an_empty_snapshot_tells_nothing
+    model: step_snapshot_contents
+    config: *test
+    given:
+      - input: ref('input_snapshot')
+        format: sql
+        rows: select '' as x__client_id, timestamp '2026-03-01' as x__timestamp where false
+    expect:
+      rows: [{snapshot_name: orders_v2, has_client_id: null, has_timestamp: null}]
+
+  - name: an_object_returns_as_its_snapshot_shows_it_and_in_doubt_as_split_by_client
+    model: step_recovered_objects
+    config: *test
+    given:
+      - input: ref('step_snapshot_contents')
+        format: sql
+        rows: |
+          select *, 'v1' as snapshot_name, 1 as snapshot_version
+          from (values
+            ('shops', 'orders', true, true),
+            ('shops', 'page_views', true, true),
+            ('shops', 'calendar', false, false),
+            ('banks', 'orders', null, null)
+          ) as given(segment, table_name, has_client_id, has_timestamp)
       - input: ref('outstage_fields')
         format: csv
         rows: |
@@ -99,37 +153,30 @@ unit_tests:
           shops,orders,true
           shops,page_views,false
           shops,calendar,true
-      - input: ref('outstage_slices')
-        format: sql
-        rows: |
-          select * from (values
-            ('shops', 'orders', 'elm', date '2026-03-01'),
-            ('shops', 'orders', 'oak', date '2026-03-01'),
-            ('shops', 'page_views', 'elm', date '2026-03-01'),
-            ('shops', 'calendar', '', null)
-          ) as given(segment, table_name, client_id, watermark)
+    expect:
+      format: csv
+      rows: |
+        segment,object_name,has_client_id,once_had_client_id,load_mode,shape_hash
+        shops,orders,true,true,upsert,
+        shops,page_views,true,true,append,
+        shops,calendar,false,false,full,
+        banks,orders,true,true,,
+
+  - name: a_table_is_unclaimed_if_only_its_name_and_place_say_that_it_is_outstages
+    model: step_unclaimed_tables
+    config: *test
+    given:
+      - {input: ref('outstage_workspaces'), rows: [{schema_name: ws_elm}]}
+      - {input: ref('outstage_objects'), rows: [{identifier: orders}, {identifier: retired}]}
+      - {input: ref('outstage_workspace_tables'), rows: [{schema_name: ws_elm, identifier: orders}]}
       - input: ref('input_catalog')
         format: sql
         rows: |
           select * from (values
-            ('main', 'orders_v9'),
-            ('main', 'ORDERS_V10'),
-            ('copy', 'orders_v11'),
-            ('main', 'page_views_v1'),
-            ('main', 'calendar_v1'),
-            ('main', 'empty_v1')
+            ('ws_elm', 'orders'), ('ws_elm', 'retired'), ('ws_elm', 'notes'), ('staging', 'retired')
           ) as given(schema_name, identifier)
     expect:
-      format: sql
-      rows: |
-        select *, table_name as identifier, table_name as object_name, has_client_id as once_had_client_id,
-          false as is_retired, null as shape_hash
-        from (values
-          ('shops', 'orders', 'orders_v10', 10, true, 'upsert'),
-          ('shops', 'page_views', 'page_views_v1', 1, true, 'append'),
-          ('shops', 'calendar', 'calendar_v1', 1, false, 'full'),
-          ('banks', 'orders', 'empty_v1', 1, true, null)
-        ) as wanted(segment, table_name, snapshot_name, snapshot_version, has_client_id, load_mode)
+      rows: [{name: ws_elm.retired}]
 
   - name: a_workspace_returns_as_its_latest_load_knew_it_and_its_schema_is_not_claimed
     model: step_recovered_workspaces

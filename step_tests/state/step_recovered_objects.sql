@@ -1,3 +1,1 @@
-{{ outstage.recovered_objects(
-    ref("step_known_versions"), ref("outstage_fields"), ref("outstage_slices"), ref("input_catalog"), "main"
-) }}
+{{ outstage.recovered_objects(ref("step_snapshot_contents"), ref("outstage_fields")) }}

@@ -159,3 +159,64 @@ def test_a_column_added_to_any_state_table_breaks_nothing(project, monkeypatch):
 
     assert project.summaries()[2:] == [("m", "Success"), ("c", "Success")]
     assert project.db.sql("select note from {s}.outstage_workspaces where client_id = 'elm'") == [("mine",)]
+
+
+def restore_from_before_a_new_column(project, name):
+    """Key 1000 has a note, and has left the stage too."""
+    with_history(project)
+    project.db.sql(f"create table {{s}}.backup as select * from {{s}}.{name}")
+    project.db.table("out_t", f"{KEYED}, a__note text", [("elm", T, 1000, "kept")])
+    project.run("c")
+    project.db.table("out_t", f"{KEYED}, a__note text", [("elm", T, 1001, "new")])
+    project.db.sql(f"create or replace table {{s}}.{name} as select * from {{s}}.backup")
+
+
+def test_older_fields_lose_no_column_of_the_history(duck):
+    restore_from_before_a_new_column(duck, "outstage_fields")
+    duck.run("c")
+    assert {(1000, "kept"), (1001, "new")} <= set(duck.rows("elm.t"))
+
+
+def test_older_objects_lose_no_newer_snapshot(duck):
+    restore_from_before_a_new_column(duck, "outstage_objects")
+    assert "was dropped" in duck.run("c", code=1).failures["elm/t"]
+
+    duck.db.sql("drop table {s}.outstage_objects")
+    duck.dbt("run-operation", "outstage.rebuild_state")
+    duck.run("c")
+    assert len(duck.rows("elm.t")) == 1002
+
+
+def test_a_shared_objects_history_outlives_its_objects_and_slices(project):
+    for key in (1, 2):
+        project.db.table("out_rates", "x__timestamp time, cp__id int", [(T, key)])
+        project.configure({}, {"c": {"workspaces": ["elm"]}})
+        project.run()
+    for name in ("objects", "slices"):
+        project.db.sql(f"drop table {{s}}.outstage_{name}")
+
+    project.dbt("run-operation", "outstage.rebuild_state")
+    project.run()
+
+    assert project.rows("elm.rates") == [(1,), (2,)]
+
+
+def test_rebuilding_names_the_workspace_tables_that_it_cannot_claim(project):
+    project.db.table("out_old", "x__client_id text, n int", [("elm", 1)])
+    with_history(project)
+    project.db.sql("drop table {s}.out_old")
+    project.run("c")
+    project.db.sql("drop table {s}.outstage_workspace_tables")
+
+    printed = project.dbt("run-operation", "outstage.rebuild_state").lower()
+
+    assert re.search(r"drop them unless they are yours: \w+_elm\.old\.", printed)
+
+
+def test_an_old_snapshot_that_cannot_be_dropped_fails_the_run(duck):
+    with_history(duck)
+    duck.db.sql("create view {s}.stuck_v1 as select 1 as n")
+    duck.db.sql("insert into {s}.outstage_object_versions values ('c', 'gone', 'stuck_v1')")
+
+    assert "Dropping old snapshots failed" in duck.run("c", code=1).stdout
+    assert len(duck.rows("elm.t")) == 1001

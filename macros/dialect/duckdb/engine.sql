@@ -18,7 +18,7 @@
         "json_limit": none,
         "has_roles": false,
         "has_transactional_ddl": true,
-        "has_session_work_tables": false,
+        "memory_schema": "temp.main",
         "needs_lease": false,
     }) }}
 {% endmacro %}

@@ -24,7 +24,7 @@
         "json_limit": 450000,
         "has_roles": true,
         "has_transactional_ddl": false,
-        "has_session_work_tables": true,
+        "memory_schema": none,
         "needs_lease": true,
     }) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
     temporary copies, and so are those that a migration would change, which is then applied to the copy.
 #}
 {% macro read_only_state(run, found, writable) %}
-    {% if run.engine.has_session_work_tables and not found.tables.objects.kind %}
+    {% if not run.engine.memory_schema and not found.tables.objects.kind %}
         {% do outstage.send("create schema if not exists " ~ outstage.qualified(run.home)) %}
     {% endif %}
 

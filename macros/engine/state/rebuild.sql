@@ -36,6 +36,18 @@
     {% do print(
         "Created again: " ~ found.tables.values() | rejectattr("kind") | join(", ", attribute="identifier") | lower
     ) %}
+    {% if not found.tables.workspace_tables.kind %} {% do outstage.print_unclaimed_tables(run, catalog) %} {% endif %}
+{% endmacro %}
+
+{% macro print_unclaimed_tables(run, catalog) %}
+    {% set state = run.state %}
+    {% set unclaimed = outstage.unclaimed_tables(state.workspaces, state.objects, state.workspace_tables, catalog) %}
+    {% set names = outstage.query(unclaimed ~ " order by name") | join(", ", attribute="name") %}
+    {% if names %}
+        {% do print(
+            "Outstage can no longer empty or revoke these, so drop them unless they are yours: " ~ names ~ "."
+        ) %}
+    {% endif %}
 {% endmacro %}
 
 {% macro rebuild_workspaces(run, table, catalog) %}
@@ -48,7 +60,13 @@
 
 {% macro rebuild_objects(run, table, catalog) %}
     {% set versions = outstage.nested(outstage.known_versions(run.state.object_versions, run.state.workspace_tables)) %}
-    {% set select = outstage.recovered_objects(versions, run.state.fields, run.state.slices, catalog, run.home[1]) %}
+    {% set newest = outstage.newest_snapshots(versions, catalog, run.home[1]) %}
+    {% set contents = outstage.store(run, "contents", outstage.empty_select(outstage.snapshot_content_columns())) %}
+    {% for object in outstage.query(newest) %}
+        {% set select = outstage.snapshot_contents(outstage.private_table(run, object.snapshot_name), object) %}
+        {% do outstage.send(outstage.insert_select(contents, outstage.snapshot_content_columns(), select)) %}
+    {% endfor %}
+    {% set select = outstage.recovered_objects(contents, run.state.fields) %}
     {% do outstage.send(outstage.insert_select(table, outstage.state_columns("objects"), select)) %}
 {% endmacro %}
 
@@ -97,8 +115,7 @@
     {% for object in outstage.query(
         outstage.stored_objects(run.state.objects, catalog, run.home[1])
     ) if object.has_snapshot %}
-        {% set columns = outstage.describe(outstage.private_table(run, object.snapshot_name), known_to_exist=true) %}
-        {% do described.append([object, columns[outstage.control_columns() | length :]]) %}
+        {% do described.append([object, outstage.snapshot_fields(run, object.snapshot_name)]) %}
     {% endfor %}
     {{ return(described) }}
 {% endmacro %}

@@ -260,33 +260,41 @@ unit_tests:
         format: csv
         rows: |
           segment,table_name,snapshot_name
-          shops,orders,current
-          shops,orders,viewed
-          shops,orders,copied
-          shops,pruned,pruned
-          banks,orders,unrecorded
-      - input: ref('outstage_objects')
-        format: csv
+          shops,orders,current_v3
+          shops,orders,viewed_v2
+          shops,orders,copied_v1
+          shops,orders,abandoned_v4
+          shops,pruned,pruned_v1
+          banks,orders,unrecorded_v1
+          banks,restored,older_v1
+          banks,restored,later_v10
+      - input: ref('step_stored_objects')
+        format: sql
         rows: |
-          segment,table_name,snapshot_name
-          shops,orders,current
-          banks,orders,
+          select * from (values
+            ('shops', 'orders', 'current_v3', 3, true),
+            ('banks', 'orders', null, null, false),
+            ('banks', 'restored', 'gone_v2', 2, false)
+          ) as given(segment, table_name, snapshot_name, snapshot_version, has_snapshot)
       - input: ref('outstage_fields')
         format: csv
         rows: |
           segment,table_name
           shops,orders
           banks,orders
+          banks,restored
       - input: ref('outstage_workspace_tables')
         format: csv
         rows: |
           load_as,snapshot_name
-          view,viewed
+          view,viewed_v2
           view,
-          table,copied
+          table,copied_v1
     expect:
       format: csv
       rows: |
         action,schema_name,snapshot_name
-        drop,main,copied
-        drop,main,pruned
+        drop,main,copied_v1
+        drop,main,abandoned_v4
+        drop,main,pruned_v1
+        drop,main,older_v1

@@ -1,9 +1,9 @@
 {{ outstage.reshaped_history(
     ref("input_snapshot"),
     [
-        {"field_name": "id", "data_type": "INTEGER"},
-        {"field_name": "note", "data_type": "VARCHAR"},
-        {"field_name": "size", "data_type": "INTEGER"},
+        {"name": "id", "data_type": "INTEGER"},
+        {"name": "note", "data_type": "VARCHAR"},
+        {"name": "size", "data_type": "INTEGER"},
     ],
     {"fields": [
         {"name": "NOTE", "sql": "NOTE", "data_type": "VARCHAR", "kind": "text"},

@@ -1,6 +1,6 @@
 {{ outstage.unused_snapshots_plan(
     ref("outstage_object_versions"),
-    ref("outstage_objects"),
+    ref("step_stored_objects"),
     ref("outstage_fields"),
     ref("outstage_workspace_tables"),
     "main",

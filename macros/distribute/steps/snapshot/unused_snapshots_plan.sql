@@ -1,30 +1,29 @@
 {#
     A plan: drop the snapshots that Outstage made and that neither an object nor a workspace's view still reads.
-    An object with fields but no snapshot has lost its row of outstage_objects, so any of its versions may be its history.
+    If outstage_objects names no existing snapshot for a loaded object, it is damaged or older than the other tables,
+    and any later version may be the history.
 #}
-{% macro unused_snapshots_plan(versions, objects, fields, workspace_tables, home_schema) %}
+{% macro unused_snapshots_plan(versions, stored_objects, fields, workspace_tables, home_schema) %}
+    {% set keys = ["segment", "table_name"] %}
     with
-        current_snapshots as (
-            select segment, table_name, snapshot_name from {{ objects }} as objects where snapshot_name is not null
-        ),
+        objects as (select * from {{ stored_objects }} as stored_objects where snapshot_name is not null),
 
-        unrecorded as (
-            select segment, table_name
+        in_doubt as (
+            select distinct fields.segment, fields.table_name, coalesce(objects.snapshot_version, 0) as last_known
             from {{ fields }} as fields
-            except
-            select segment, table_name
-            from current_snapshots
+            left join objects on {{ outstage.agreeing("fields", "objects", keys) }}
+            where not coalesce(objects.has_snapshot, false)
         )
 
     select
         'drop' as action, {{ outstage.literal(home_schema) }} as schema_name, snapshot_name as table_name, snapshot_name
     from {{ versions }} as versions
-    left join unrecorded on {{ outstage.agreeing("versions", "unrecorded", ["segment", "table_name"]) }}
+    left join in_doubt on {{ outstage.agreeing("versions", "in_doubt", keys) }}
     where
-        unrecorded.table_name is null
+        (in_doubt.last_known is null or {{ outstage.version_of("snapshot_name") }} < in_doubt.last_known)
         and snapshot_name not in (
             select snapshot_name
-            from current_snapshots
+            from objects
             union all
             select snapshot_name
             from {{ workspace_tables }} as held
