@@ -19,7 +19,7 @@ PHASES = {
     "between a snapshot's delete and insert": (r"insert into \S+snapshot", ["c"]),
     "publishing": (r"create or replace table \S+_one", ["c"]),
     "before publishing is recorded": (r"loaded_at = ", ["c"]),
-    "inside the segment's summary": (r"set has_unreported_change = false\s+from", ["c"]),
+    "inside the segment's summary": (r"set\s+has_unreported_change = false\s+from", ["c"]),
 }
 
 
