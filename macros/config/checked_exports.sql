@@ -9,6 +9,7 @@
             ".relation must be database.schema.view, with double quotes around a part that has odd characters.",
         ],
         [dataset.lookback_days <= 36500, ".lookback_days must be at most 36500."],
+        [dataset.reread_days <= 36500, ".reread_days must be at most 36500."],
         [
             not dataset.order_by or outstage.sort_terms(dataset.order_by),
             ".order_by must list columns of the view, such as 'loaded_at desc, id'. Put any expression in the view.",
@@ -40,6 +41,10 @@
         [deliver.batch_size <= 50000, ".batch_size must be at most 50000, the API's limit."],
         [deliver.retries <= 10, ".retries must be at most 10."],
         [matches("[!-~]*", deliver.tenant_id or ""), ".tenant_id must be ASCII without spaces."],
+        [
+            not deliver.provider or matches("[A-Za-z0-9_-]+( [A-Za-z0-9_-]+)*", deliver.provider),
+            ".provider must be letters, digits, _ and -, with single spaces between words.",
+        ],
     ]) %}
     {% set url = deliver.url.rstrip("/").removesuffix("/datahub/v1") %}
     {{ return(dict(deliver, url=url, destination=url ~ ("#" ~ deliver.tenant_id if deliver.tenant_id else ""))) }}
@@ -87,7 +92,14 @@
         {% else %} {% do grain.update({object | lower: columns}) %}
         {% endif %}
     {% endfor %}
-    {{ return(dict(segment, grain=grain, shared=segment.shared | map("lower") | list, prefix=segment.prefix | lower)) }}
+    {{ return(dict(
+        segment,
+        grain=grain,
+        shared=segment.shared | map("lower") | list,
+        global_keys=segment.global_keys | map("lower") | list,
+        prefix=segment.prefix | lower,
+        max_shrink=0.5 if segment.strict and segment.max_shrink is none else segment.max_shrink,
+    )) }}
 {% endmacro %}
 
 {# Each of `conditions` is [what must hold, the rest of the sentence if it does not]. #}

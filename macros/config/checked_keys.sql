@@ -36,8 +36,15 @@
         {{ return([[value], none] if value is string else [value, none if is_texts else "a list of names"]) }}
     {% elif kind == "pair" %}
         {{ return([value, none if is_texts and value | length == 2 else "[source_name, table_name]"]) }}
-    {% elif kind == "load_as" %}
-        {{ return([value | lower, none if value | lower in ("table", "view") else "table or view, not " ~ value]) }}
+    {% elif kind == "flag" %}
+        {% set flag = {"true": true, "false": false}.get(value | string | lower) %}
+        {{ return([flag, "true or false, not " ~ value if flag is none else none]) }}
+    {% elif kind == "share" %}
+        {% set is_share = modules.re.fullmatch("0?\\.[0-9]+|0|1(\\.0*)?", value | string) %}
+        {{ return([value | float, none] if is_share else [none, "a number from 0 to 1, such as 0.5, not " ~ value]) }}
+    {% elif kind is not string %}
+        {% set choices = kind[:-1] | join(", ") ~ " or " ~ kind[-1] %}
+        {{ return([value | lower, none if value | lower in kind else choices ~ ", not " ~ value]) }}
     {% elif kind == "registry" %}
         {{ return([
             value,

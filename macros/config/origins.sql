@@ -13,6 +13,12 @@
 {% endmacro %}
 
 
+{# The models that are a dataset's view, or a segment's registries. #}
+{% macro origin_models(export) %}
+    {% set origins = [export, export.get("workspaces"), export.get("lifecycle")] | select("mapping") %}
+    {{ return(origins | map(attribute="model") | select | list) }}
+{% endmacro %}
+
 {# [package, name] for `name` or `package.name`. dbt warns when a package's ref leaves the package unsaid. #}
 {% macro model_address(name) %} {{ return(([project_name] + name.split(".", 1))[-2:]) }} {% endmacro %}
 
@@ -27,6 +33,17 @@
     {% endfor %}
 {% endmacro %}
 
+
+{# The nodes that dbt builds as tables or views, other than the package's own. #}
+{% macro user_relations() %}
+    {{ return(
+        graph.nodes.values()
+        | selectattr("resource_type", "in", ["model", "seed", "snapshot"])
+        | rejectattr("package_name", "eq", "outstage")
+        | rejectattr("config.materialized", "eq", "ephemeral")
+        | list
+    ) }}
+{% endmacro %}
 
 {#
     Makes the calling model depend on what the settings name, so that dbt builds those first. It

@@ -2,7 +2,7 @@
 
 {% macro default_view() %} {{ return("DOIT_DATAHUB.PUBLIC.DATAHUB_METRICS") }} {% endmacro %}
 
-{# Every setting, as key: [kind, default]. #}
+{# Every setting, as key: [kind, default]. A kind that is a list holds the choices. #}
 {% macro setting_rules() %}
     {% set origin = {"model": ["text", none], "source": ["pair", none]} %}
     {{ return({
@@ -13,11 +13,14 @@
             "outstage_lease_seconds": ["positive", 300],
             "outstage_datasets": ["mapping", {}],
             "outstage_segments": ["mapping", {}],
+            "outstage_accept": ["texts", []],
         },
         "dataset": dict(
             origin,
             relation=["text", none],
             lookback_days=["count", 30],
+            reread_days=["count", 1],
+            orphans=[["keep", "fail", "delete"], "keep"],
             max_rows=["positive", 1000000],
             order_by=["text", none],
             warehouse_source=["text", "warehouse"],
@@ -30,17 +33,21 @@
             "batch_size": ["positive", 5000],
             "tenant_id": ["text", none],
             "retries": ["count", 5],
+            "provider": ["text", none],
         },
         "segment": {
             "models": ["texts", []],
             "schema": ["text", none],
             "prefix": ["text", "out_"],
-            "load_as": ["load_as", "table"],
+            "load_as": [["table", "view"], "table"],
             "workspaces": ["registry", none],
             "lifecycle": ["mapping", none],
             "shared": ["texts", []],
             "grain": ["mapping", {}],
             "overlap_minutes": ["count", 60],
+            "strict": ["flag", false],
+            "global_keys": ["texts", []],
+            "max_shrink": ["share", none],
         },
         "workspace": {"workspace_id": ["text", none], "client_id": ["text", none], "reader_role": ["text", none]},
         "origin": origin,
@@ -54,6 +61,11 @@
         {% do given.update({key: var(key, none)}) %}
     {% endfor %}
     {% set top = outstage.checked_keys(given, rules.vars, "vars", problems) %}
+    {% if top.outstage_accept and not outstage.is_command_line_var("outstage_accept") %}
+        {% do problems.append(
+            "vars.outstage_accept would let every later change through too. Remove it, and pass it once with --vars."
+        ) %}
+    {% endif %}
 
     {% set exports, seen = {"datasets": {}, "segments": {}}, [] %}
     {% for kind, check in [["datasets", outstage.checked_dataset], ["segments", outstage.checked_segment]] %}
@@ -67,7 +79,9 @@
                 {% do problems.append(place ~ ": another dataset or segment has this name. Rename one.") %}
             {% else %}
                 {% do seen.append(name | lower) %}
-                {% do exports[kind].update({name: dict(check(value, rules, place, problems), name=name)}) %}
+                {% set export = check(value, rules, place, problems) %}
+                {% set input_models = export.get("models", []) + outstage.origin_models(export) %}
+                {% do exports[kind].update({name: dict(export, name=name, input_models=input_models)}) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
@@ -78,6 +92,7 @@
         "account_id": top.outstage_account_id,
         "retention_days": top.outstage_retention_days,
         "lease_seconds": top.outstage_lease_seconds if outstage.engine().needs_lease else none,
+        "accepted": top.outstage_accept | map("lower") | list,
         "datasets": dict(exports.datasets | dictsort(case_sensitive=true)),
         "segments": dict(exports.segments | dictsort(case_sensitive=true)),
         "problems": problems,

@@ -15,7 +15,7 @@
     records     a macro (run, rows) that gives the state's writes for the rows that succeeded; optional
     scope       "table" if a failure concerns that table alone; otherwise it fails the workspace
     is_skipped_after_failure  whether it leaves a failed workspace alone
-    harmless_error            words of a warehouse error that mean there was nothing to do
+    harmless_error            a pattern for a warehouse error that means there was nothing to do
 #}
 {% macro apply_plan(run, plan, actions, failures) %}
     {% set rows = outstage.query("select * from (" ~ plan ~ ") as planned order by schema_name, table_name") %}
@@ -68,7 +68,7 @@
                 if batch | length == 1
                 else outstage.attempt(run, outstage.send_ddl, [action.statements(run, row)]).error
             ) %}
-            {% if own_error and not (action.harmless_error and action.harmless_error in own_error) %}
+            {% if own_error and not (action.harmless_error and modules.re.search(action.harmless_error, own_error)) %}
                 {% do errors.append([row, own_error]) %}
             {% endif %}
         {% endfor %}

@@ -14,5 +14,7 @@
     {{ return(project_vars | list + (project_vars.get("outstage") or {}) | list + adapter.config.cli_vars | list) }}
 {% endmacro %}
 
+{% macro is_command_line_var(name) %} {{ return(name in adapter.config.cli_vars) }} {% endmacro %}
+
 {# Whether the project's quoting config covers `part`: database, schema or identifier. #}
 {% macro dbt_quotes(part) %} {{ return(adapter.config.quoting.get(part)) }} {% endmacro %}

@@ -57,7 +57,7 @@
 
 {% macro ingest_lookback(run, dataset) %}
     {% set part = outstage.ingest(
-        run, dataset, {"start": outstage.lookback_start(run, dataset), "end": none}, {}
+        run, dataset, {"start": outstage.lookback_start(run, dataset), "end": none, "is_full": true}, {}
     ).part %}
     {% set counts = (
         "{rows_read} read, {rows_inserted} inserted, {rows_updated} updated, {rows_unchanged} unchanged,"

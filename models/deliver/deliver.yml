@@ -13,6 +13,16 @@ models:
       - name: acknowledged_at
         description: When the run that sent it began.
 
+  - name: outstage_providers
+    description: The name under which DataHub holds each dataset's events.
+    columns:
+      - name: destination
+        description: The API's URL, and the tenant if one is set.
+      - name: dataset
+        description: The dataset's name.
+      - name: provider
+        description: Its name at DataHub.
+
   - name: outstage_rejected_events
     description: Events that DataHub rejected, set aside until they change or are resent.
     columns:

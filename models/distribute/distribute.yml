@@ -70,7 +70,7 @@ models:
       - name: row_count
         description: Rows that are not deleted.
       - name: watermark
-        description: The latest x__timestamp loaded, never past the run's clock.
+        description: The latest x__timestamp loaded that was not in the future.
       - name: changed_at
         description: When its data last changed.
       - name: loaded_at
@@ -113,6 +113,12 @@ models:
         description: Its current snapshot table.
       - name: snapshot_version
         description: Grows with each new shape or reset.
+      - name: has_global_keys
+        description: Whether its snapshot gives each key one owner.
+      - name: predates_guard
+        description: Whether format 1 published it without a client column, so that looking like clients' rows only warns.
+      - name: needs_recheck
+        description: Whether format 1 loaded it last, so that its next load reads the whole stage and every workspace table.
 
   - name: outstage_object_versions
     description: The snapshot tables that Outstage made and has not dropped. It replaces or drops no other.
@@ -160,7 +166,7 @@ models:
       - name: fingerprint
         description: Changes when the rows do.
       - name: watermark
-        description: The latest x__timestamp loaded, never past the run's clock.
+        description: The latest x__timestamp loaded that was not in the future.
 
   - name: outstage_unregistered_clients
     description: Client IDs that have rows and no workspace.

@@ -68,6 +68,14 @@ models:
       - name: found_at
         description: When a run last missed the row.
 
+  - name: outstage_waiting_orphans
+    description: Orphans that a run deletes once their 90 minutes have passed.
+    columns:
+      - name: dataset
+        description: The dataset's name.
+      - name: event_id
+        description: The event's ID.
+
   - name: outstage_datasets
     description: One row for each dataset that has written events.
     columns:

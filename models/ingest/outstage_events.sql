@@ -1,5 +1,11 @@
 {{ outstage.depends_on_settings("outstage_datasets") }}
-{{ outstage.depends_on(["outstage_datasets", "outstage_skipped_rows", "outstage_orphaned_events", "outstage_lease"]) }}
+{{ outstage.depends_on([
+    "outstage_datasets",
+    "outstage_skipped_rows",
+    "outstage_orphaned_events",
+    "outstage_waiting_orphans",
+    "outstage_lease",
+]) }}
 {{ outstage.state_table(
     columns=outstage.event_columns(),
     writer="ingest",

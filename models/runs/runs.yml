@@ -57,3 +57,5 @@ models:
         description: The database that the state belongs in, which tells a copy from the original.
       - name: schema_name
         description: The schema that it belongs in.
+      - name: revision
+        description: Which of the format's migration steps the state has taken.

@@ -14,6 +14,7 @@
     {% endfor %}
     {% do outstage.create_state(found, found.tables | list) %}
     {% do outstage.create_state_view(run, "create or replace view") %}
+    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement")) %}
 
     {% set statements = [outstage.update_where(state.lease, {"token": none, "holder": none}, "true")] %}
     {% for name in ["workspaces", "workspace_tables", "load_results", "ledger", "rejected_events", "open_runs"] %}

@@ -1,5 +1,8 @@
 {% macro state_format() %} {{ return(2) }} {% endmacro %}
 
+{# Raised when the format gains steps before its release, so that state from an earlier commit takes them too. #}
+{% macro format_revision() %} {{ return(1) }} {% endmacro %}
+
 {#
     The steps from each format to the next, in order. The format is stamped only after the last, so after a kill they
     all run again: each must be safe to repeat.
@@ -23,7 +26,37 @@
         outstage.added_column(2, state, "load_results", "warning_codes", "text"),
         outstage.added_column(2, state, "workspaces", "state_database", "text"),
         outstage.added_column(2, state, "workspaces", "state_schema", "text"),
+        outstage.added_column(2, state, "meta", "revision", "integer"),
+        {
+            "format": 2,
+            "changes": "providers",
+            "reads": ["ledger"],
+            "statement": outstage.record_format_1_providers(state.providers, state.ledger),
+        },
+        outstage.added_column(2, state, "objects", "has_global_keys", "boolean"),
+        outstage.added_column(2, state, "objects", "predates_guard", "boolean"),
+        outstage.added_column(2, state, "objects", "needs_recheck", "boolean"),
+        {
+            "format": 2,
+            "changes": "objects",
+            "reads": ["objects"],
+            "statement": outstage.mark_format_1_objects(state.objects),
+        },
     ]) }}
+{% endmacro %}
+
+{# Format 1 sent each dataset under its own name. #}
+{% macro record_format_1_providers(providers, ledger) %}
+    insert into {{ providers }} (destination, dataset, provider)
+    select destination, dataset, dataset
+    from (select destination, dataset from {{ ledger }} except select destination, dataset from {{ providers }}) as routes
+{% endmacro %}
+
+{# Objects that format 2 records have both marks already. #}
+{% macro mark_format_1_objects(objects) %}
+    update {{ objects }}
+    set predates_guard = snapshot_name is not null and not has_client_id, needs_recheck = snapshot_name is not null
+    where needs_recheck is null
 {% endmacro %}
 
 {% macro added_column(format, state, table, name, kind) %}

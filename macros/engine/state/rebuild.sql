@@ -15,6 +15,7 @@
         "slices": outstage.rebuild_slices,
         "workspace_tables": outstage.rebuild_workspace_tables,
         "object_versions": outstage.rebuild_object_versions,
+        "providers": outstage.rebuild_providers,
     } %}
     {% set state = outstage.read_only_state(run, found, []) %}
     {% for name, rebuild in rebuilds.items() if not found.tables[name].kind %}
@@ -107,6 +108,15 @@
 {% macro rebuild_object_versions(run, table, catalog) %}
     {% set select = outstage.unlisted_versions(run.state.objects, run.state.workspace_tables, table) %}
     {% do outstage.send(outstage.insert_select(table, outstage.state_columns("object_versions"), select)) %}
+{% endmacro %}
+
+{# Only the settings can tell. #}
+{% macro rebuild_providers(run, table, catalog) %}
+    {% for name, dataset in run.settings.datasets.items() if dataset.deliver %}
+        {% do outstage.send(outstage.insert_values(
+            table, [dict(outstage.route_of(run, name), provider=outstage.provider_of(run, name))]
+        )) %}
+    {% endfor %}
 {% endmacro %}
 
 {# [object, its snapshot's published columns] for each object whose snapshot exists. #}

@@ -12,6 +12,9 @@
         "select * from " ~ tables.meta.relation ~ " order by format_version desc"
     ) if tables.meta.kind %}
     {% set format = meta[0].format_version | int if meta else 1 %}
+    {% if format == outstage.state_format() and (meta[0].revision or 0) < outstage.format_revision() %}
+        {% set format = format - 1 %}
+    {% endif %}
     {% set stamps = [[meta[0].database_name, meta[0].schema_name] if meta else none] %}
 
     {% if tables.workspaces.kind and format <= outstage.state_format() %}
@@ -29,7 +32,12 @@
 
 {% macro write_stamps(run, has_workspaces) %}
     {% set database, schema = run.state_location %}
-    {% set stamp = {"format_version": outstage.state_format(), "database_name": database, "schema_name": schema} %}
+    {% set stamp = {
+        "format_version": outstage.state_format(),
+        "revision": outstage.format_revision(),
+        "database_name": database,
+        "schema_name": schema,
+    } %}
     {% set on_workspaces = {"state_database": database, "state_schema": schema} %}
     {# A newer release's row is never removed, whatever happened since the state was inspected. #}
     {% do outstage.transaction(
