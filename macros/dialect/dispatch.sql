@@ -15,6 +15,7 @@
     types                    its name for each kind of column that Outstage stores
     table_options            what follows the name in CREATE TABLE
     replacements             how a workspace's table or view, {}, is replaced by a select, {}, and keeps its grants
+    ungranted_replacements   the same, but every grant is lost
     name_limit               the longest schema name, or none
     json_limit               the most characters of JSON rows in one statement, or none
     has_roles                whether it has grants

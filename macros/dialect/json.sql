@@ -6,6 +6,9 @@
 
 {% macro json_text(expression) %} {{ return(outstage.dialect("json_text")(expression)) }} {% endmacro %}
 
+{# A stored object for comparing, so that no collation makes two of them equal. #}
+{% macro exact_object(expression) %} {{ return(outstage.dialect("exact_object")(expression)) }} {% endmacro %}
+
 {% macro parsed_json(expression) %} {{ return(outstage.dialect("parsed_json")(expression)) }} {% endmacro %}
 
 {# Text as a quoted, escaped JSON string. #}

@@ -1,4 +1,7 @@
-{# A 64-bit hash of one row's described columns. Stored fingerprints are sums of it. #}
+{#
+    A 64-bit hash of one row's described columns. Stored fingerprints are sums of it. It tells apart even values that
+    compare equal, such as 0.0 and -0.0, or a and A under a collation.
+#}
 {% macro row_hash(columns, alias=none) %}
     {{ return(outstage.dialect("row_hash")(columns, alias ~ "." if alias else "")) }}
 {% endmacro %}

@@ -9,11 +9,13 @@
         "object": "json",
         "array": "json",
     } %}
+    {% set replacements = {"table": "create or replace table {} as {}", "view": "create or replace view {} as {}"} %}
     {# The file's lock admits one process at a time, so no lease is needed. #}
     {{ return({
         "types": types,
         "table_options": "",
-        "replacements": {"table": "create or replace table {} as {}", "view": "create or replace view {} as {}"},
+        "replacements": replacements,
+        "ungranted_replacements": replacements,
         "name_limit": none,
         "json_limit": none,
         "has_roles": false,

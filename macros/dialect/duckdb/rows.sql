@@ -1,18 +1,28 @@
 {% macro duckdb__outstage_is_finite(expression) -%} isfinite({{ expression }}) {%- endmacro %}
 
+{#
+    The MD5 of the row's sort key, which holds every byte of each value and knows no collation. DuckDB's own hash()
+    gives {"qty":1,"bin":1} and {"qty":8,"bin":4} one value.
+#}
 {% macro duckdb__outstage_row_hash(columns, qualifier) %}
-    {% set plain_types = (
-        "VARCHAR|JSON|BOOLEAN|DATE|TIMESTAMP[ A-Z_]*|DOUBLE|FLOAT|U?(TINY|SMALL|BIG)?INT(EGER)?|DECIMAL\\((1[0-8]|\\d),\\d+\\)"
-    ) %}
-    {% set values = [] %}
+    {# Without some text, a short key would be an integer. #}
+    {% set values = ["''"] %}
     {% for column in columns %}
-        {% set value = qualifier ~ column.sql %}
-        {# Other types are hashed as text: [] has the hash of null, and a 128-bit -1 the hash of 0. #}
-        {% set is_plain = modules.re.fullmatch(plain_types, column.data_type | upper) %}
-        {% do values.append(value if is_plain else "cast(" ~ value ~ " as varchar)") %}
+        {% set value, data_type = qualifier ~ column.sql, column.data_type | upper %}
+        {# Storing a VARIANT reorders its keys, and casting to one drops a UNION's tag. #}
+        {% if modules.re.search("\\bVARIANT\\b", data_type) %}
+            {% do values.append("variant_normalize(cast(" ~ value ~ " as variant))") %}
+            {% if "UNION(" in data_type %} {% do values.append("to_json(" ~ value ~ ")") %} {% endif %}
+        {% else %} {% do values.append(value) %}
+        {% endif %}
+        {# A sort key lacks only the sign of a zero. #}
+        {% if data_type in ("FLOAT", "DOUBLE") %} {% do values.append("{0} = 0 and signbit({0})".format(value)) %}
+        {% elif modules.re.search("\\b(FLOAT|DOUBLE)\\b", data_type) %}
+            {% do values.append("cast(" ~ value ~ " as varchar)") %}
+        {% endif %}
     {% endfor %}
-    {# Hashed twice: the last column is folded in by XOR alone, and a sum of such hashes can cancel. #}
-    {{ return("hash(hash(" ~ (values | join(", ") or "0") ~ "))") }}
+    {% set order = ", 'asc nulls last'" %}
+    {{ return("md5_number_lower(create_sort_key(" ~ values | join(order ~ ", ") ~ order ~ "))") }}
 {% endmacro %}
 
 {# Numbering or sorting would take one thread and most of the read's time, so the stored row's ID is its position. #}

@@ -20,6 +20,10 @@
             "table": "create or replace table {} default_ddl_collation = '' copy grants as {}",
             "view": "create or replace secure view {} copy grants as {}",
         },
+        "ungranted_replacements": {
+            "table": "create or replace table {} default_ddl_collation = '' as {}",
+            "view": "create or replace secure view {} as {}",
+        },
         "name_limit": 255,
         "json_limit": 450000,
         "has_roles": true,

@@ -7,6 +7,8 @@
 
 {% macro snowflake__outstage_json_text(expression) -%} to_json({{ expression }}) {%- endmacro %}
 
+{% macro snowflake__outstage_exact_object(expression) -%} {{ expression }} {%- endmacro %}
+
 {% macro snowflake__outstage_parsed_json(expression) -%} parse_json({{ expression }}) {%- endmacro %}
 
 {% macro snowflake__outstage_json_string(expression) -%} to_json(to_variant({{ expression }})) {%- endmacro %}
