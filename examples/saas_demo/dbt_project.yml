@@ -15,4 +15,5 @@ vars:
     customers:
       models: [out_usage, out_invoices, out_features]
       shared: [out_features]
+      strict: true
       workspaces: {model: customers}

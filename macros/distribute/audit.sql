@@ -1,16 +1,11 @@
 {# Reads every live workspace table, and returns a finding for each that is not its client's slice of the snapshot. #}
 {% macro audit_workspaces(run) %}
-    {% set state, catalog, findings = run.state, outstage.read_catalog(run), [] %}
+    {% set state = outstage.read_only_state(run, outstage.inspect_state(run), []) %}
+    {% set catalog, findings = outstage.read_catalog(run), [] %}
     {% for object in outstage.query(
         outstage.stored_objects(state.objects, catalog, run.home[1])
     ) if object.has_snapshot and not object.is_retired and object.segment in run.settings.segments %}
-        {% set fields = [] %}
-        {% for row in outstage.query(
-            "select field_name, data_type from " ~ state.fields ~ " where " ~ outstage.of_object(object)
-            ~ " order by field_position"
-        ) %}
-            {% do fields.append({"sql": outstage.quoted(row.field_name), "data_type": row.data_type}) %}
-        {% endfor %}
+        {% set fields = outstage.snapshot_fields(run, object.snapshot_name) %}
         {% set snapshot = outstage.private_table(run, object.snapshot_name) %}
         {% set expected = outstage.store(
             run,
@@ -30,7 +25,7 @@
     {% set fingerprint, scanned = outstage.fingerprint(fields, "true"), [] %}
     {% set batch_size = [[100000 // fingerprint | length, 1] | max, 100] | min %}
     {% for batch in outstage.query(
-        "select schema_name, identifier from " ~ expected ~ " where identifier is not null"
+        "select schema_name, identifier from " ~ expected ~ " as expected where identifier is not null"
     ) | batch(batch_size) %}
         {% set scans %}
             {% for row in batch %}

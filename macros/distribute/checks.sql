@@ -10,34 +10,41 @@
         "overlap": outstage.overlap_problems(
             registry, run.state.workspaces, stages, outstage.reserved_schemas(run), stage.objects, segment.name
         ),
+        "model": outstage.model_clashes(registry, outstage.built_relations(run), stage.objects, segment),
+        "deletions": outstage.deletion_tables(stage.objects, stage.all_objects, segment),
         "stage": outstage.stage_problems(stage.objects, segment, stage.location),
         "warning": outstage.stage_warnings(
             stage.objects,
             stage.models,
-            outstage.given_values("object_name", segment.shared + segment.grain | list),
+            outstage.given_values("object_name", segment.shared + segment.grain | list + segment.global_keys),
             segment,
             stage.location,
         ),
     }) %}
     {% set unsound = findings | selectattr("topic", "eq", "registry") | map(attribute="subject") | list %}
+    {% set clashes = findings | selectattr("topic", "eq", "model") | list %}
+    {% set tolerated = [] if segment.strict else clashes | selectattr("code", "eq", "model_in_workspace") | list %}
+    {% set of_registries = findings | selectattr("topic", "in", ["registry", "overlap"]) %}
     {{ return({
         "stage": stage,
         "registry": registry,
+        "clients": outstage.nested(outstage.stage_clients(registry, stages, segment.name)),
         "sound_segments": run.settings.segments | reject("in", unsound) | list,
-        "registry_problems": findings | selectattr(
-            "topic", "in", ["registry", "overlap"]
-        ) | selectattr("subject", "eq", segment.name) | list,
+        "registry_problems": (
+            of_registries | selectattr("subject", "eq", segment.name) | list + clashes | reject("in", tolerated) | list
+        ),
         "stage_problems": findings | selectattr("topic", "eq", "stage") | list,
-        "warnings": findings | selectattr("topic", "eq", "warning") | list,
+        "warnings": findings | selectattr("topic", "in", ["warning", "deletions"]) | list + tolerated,
     }) }}
 {% endmacro %}
 
 {#
     Reads each stage object's columns, decides how to load it, and runs the rules about it. Writes no state.
-    Returns `stage` with the work tables `fields`, `plan` and `findings`, whose topic is problem or warning.
+    Returns the stage of `checked` with its `clients` and the work tables `fields`, `plan` and `findings`,
+    whose topic is problem or warning.
 #}
-{% macro check_objects(run, segment, stage, catalog, reset) %}
-    {% set state = run.state %}
+{% macro check_objects(run, segment, checked, catalog, reset) %}
+    {% set state, stage = run.state, checked.stage %}
     {% set described = outstage.describe_stage(run, stage) %}
     {% set grains = outstage.given_grains(segment.grain) %}
     {% set fields = outstage.store(run, "stage_fields", outstage.stage_fields(described.columns, grains)) %}
@@ -49,7 +56,7 @@
         run,
         "snapshot_plan",
         outstage.snapshot_plan(
-            layouts, stored, state.fields, changes, segment.name, run.settings.segments | list, reset
+            layouts, stored, state.fields, changes, checked.clients, segment, run.settings.segments | list, reset
         ),
     ) %}
 
@@ -59,21 +66,49 @@
         outstage.nested(outstage.column_problems(fields, grains)),
         doubts,
         outstage.nested(outstage.history_problems(plan, segment.name)),
-        outstage.nested(outstage.object_warnings(plan, changes)),
+        outstage.all_rows_of([
+            outstage.nested(outstage.object_warnings(plan, changes)),
+            outstage.nested(outstage.padded_clients(fields, checked.clients)),
+        ]),
+        outstage.nested(outstage.unsplit_objects(plan, fields, segment)),
     )) %}
-    {{ return(dict(stage, fields=fields, plan=plan, findings=findings)) }}
+    {{ return(dict(stage, clients=checked.clients, fields=fields, plan=plan, findings=findings)) }}
+{% endmacro %}
+
+{# Reads the stage's client IDs, but only where a registry's are numbers and an object's are text. #}
+{% macro check_numeric_ids(run, segment, checked, stage) %}
+    {% set read = outstage.read_registries(run) %}
+    {% if not (read.entries + read.lifecycle) | selectattr(0, "eq", segment.name) | map("last") | select | list %}
+        {{ return([]) }}
+    {% endif %}
+    {% set findings = [] %}
+    {% for column in outstage.query(outstage.text_client_columns(stage.objects, stage.fields)) if not findings %}
+        {% set ids %}
+            select distinct {{ outstage.exact_text(outstage.quoted(column.column_name)) }} as x__client_id
+            from {{ outstage.qualified(stage.location + [column.identifier]) }}
+            union
+            select client_id from {{ run.state.slices }} as slices where segment = {{ outstage.literal(segment.name) }}
+        {% endset %}
+        {% set rule = outstage.mistaken_numbers(outstage.nested(ids), checked.registry, segment.name) %}
+        {# An object that cannot be read fails by itself when it is loaded. #}
+        {% do findings.extend(outstage.attempt(run, outstage.check, [{"number": rule}]).result or []) %}
+    {% endfor %}
+    {{ return(findings) }}
 {% endmacro %}
 
 {% macro validate_segment(run, segment) %}
     {% set checked = outstage.check_segment(run, segment) %}
-    {% set stage = outstage.check_objects(run, segment, checked.stage, outstage.read_catalog(run), []) %}
-    {% set object_problems = outstage.query(
-        "select code, subject, subject || ': ' || message as message from " ~ stage.findings
-        ~ " where topic = 'problem' order by 2, 1, 3"
+    {% set stage = outstage.check_objects(run, segment, checked, outstage.read_catalog(run), []) %}
+    {% set findings = outstage.query(
+        "select topic, code, subject, subject || ': ' || message as message from " ~ stage.findings ~ " order by 3, 2, 4"
     ) %}
-    {{ return(
-        {"problems": checked.registry_problems + checked.stage_problems + object_problems, "warnings": checked.warnings}
-    ) }}
+    {% set unsplit = findings | selectattr("code", "in", ["not_listed_as_shared", "holds_clients_rows"]) %}
+    {{ return({
+        "problems": (
+            checked.registry_problems + checked.stage_problems + findings | selectattr("topic", "eq", "problem") | list
+        ),
+        "warnings": checked.warnings + unsplit | selectattr("topic", "eq", "warning") | list,
+    }) }}
 {% endmacro %}
 
 {# The output_stage test: the same rules on one relation, with no settings, state or work table. #}

@@ -8,7 +8,8 @@
     {% set catalog, failures = outstage.apply_registry(run, segment, checked) %}
     {% do outstage.fail_on(checked.stage_problems, "Segment " ~ segment.name) %}
 
-    {% set stage = outstage.check_objects(run, segment, checked.stage, catalog, request.reset) %}
+    {% set stage = outstage.check_objects(run, segment, checked, catalog, request.reset) %}
+    {% do outstage.fail_on(outstage.check_numeric_ids(run, segment, checked, stage), "Segment " ~ segment.name) %}
     {% do outstage.record_objects(run, segment, stage.objects, stage.plan) %}
     {% do outstage.load_snapshots(run, segment, stage, catalog, failures, request.is_full) %}
 
@@ -32,6 +33,12 @@
     it happens even when the stage is broken. Returns the catalog and the table of failures.
 #}
 {% macro apply_registry(run, segment, checked) %}
+    {% if checked.registry_problems | selectattr("code", "eq", "model_is_workspace_table") | list %}
+        {# Once the model has moved away, the rows that it left must be replaced. #}
+        {% do outstage.send(outstage.update_listed(
+            run.state.workspace_tables, outstage.built_relations(run), ["schema_name", "identifier"], {"is_pending": "true"}
+        )) %}
+    {% endif %}
     {% do outstage.fail_on(checked.registry_problems, "Segment " ~ segment.name) %}
     {% do outstage.record_workspaces(run, segment.name, checked.registry, checked.sound_segments) %}
 
@@ -49,9 +56,17 @@
     {{ return(outstage.store(run, "failures", outstage.empty_select(outstage.failure_columns()))) }}
 {% endmacro %}
 
+{# A table that a dbt model has taken over is no longer Outstage's to empty or drop. #}
 {% macro held_now(run, catalog) %}
     {% set state = run.state %}
-    {{ return(outstage.nested(
-        outstage.held_tables(state.workspace_tables, state.workspaces, state.objects, catalog, run.home[1])
-    )) }}
+    {% set not_dbts %}
+        select existing.*
+        from {{ catalog }} as existing
+        left join {{ outstage.built_relations(run) }} as built
+            on {{ outstage.agreeing("existing", "built", ["schema_name", "identifier"]) }}
+        where built.identifier is null
+    {% endset %}
+    {{ return(outstage.nested(outstage.held_tables(
+        state.workspace_tables, state.workspaces, state.objects, outstage.nested(not_dbts), run.home[1]
+    ))) }}
 {% endmacro %}

@@ -12,6 +12,7 @@
     {% set layout = {
         "name": object.object_name,
         "load_mode": object.load_mode,
+        "has_global_keys": object.has_global_keys,
         "fields": [],
         "key_fields": [],
         "controls": {},
@@ -52,41 +53,6 @@
         ) as varchar
     )
 {%- endmacro %}
-
-{# A field of `alias` for comparing: text byte for byte, whatever its collation. #}
-{% macro comparable(field, alias) %}
-    {% set column = alias ~ "." ~ field.sql %}
-    {{ return(outstage.exact_text(column) if field.kind == "text" else column) }}
-{% endmacro %}
-
-{# The client is part of every key, so two clients never touch each other's row. #}
-{% macro key_of(layout, alias) %}
-    {% set expressions = [alias ~ ".x__client_id"] %}
-    {% for field in layout.key_fields %} {% do expressions.append(outstage.comparable(field, alias)) %} {% endfor %}
-    {{ return(expressions) }}
-{% endmacro %}
-
-{% macro same_key(layout, left, right) %}
-    {{ return(
-        zip(outstage.key_of(layout, left), outstage.key_of(layout, right)) | map("join", " = ") | join(" and ")
-    ) }}
-{% endmacro %}
-
-{# For QUALIFY. Of a key's versions the newest wins; on a tie a deletion, then `preference`, then the greater values. #}
-{% macro is_winning_version(layout, alias, preference=none) %}
-    row_number() over (
-        partition by {{ outstage.key_of(layout, alias) | join(", ") }}
-        order by
-            {{ alias }}.x__timestamp desc,
-            {{ alias }}.x__deleted desc,
-            {% if preference %} {{ preference }}, {% endif %}
-            {% for field in layout.fields if field not in layout.key_fields and field.kind not in ("object", "other") %}
-                {{ outstage.comparable(field, alias) }} desc nulls last,
-            {% endfor %}
-            {{ outstage.row_hash(layout.fields, alias) }}
-    )
-    = 1
-{% endmacro %}
 
 {# What no stage row may have, each as its code, its condition and its name in a message. #}
 {% macro row_faults(layout) %}

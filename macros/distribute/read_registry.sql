@@ -8,7 +8,10 @@
     {{ return(relations) }}
 {% endmacro %}
 
-{# given_role is the text in the registry, and reader_role the role that it names, or null if it names none. #}
+{#
+    given_role is the text in the registry, and reader_role the role that it names, or null if it names none.
+    is_numeric says that the client ID came from a number column.
+#}
 {% macro registry_columns() %}
     {{ return({
         "segments": {"segment": "text", "read_error": "text"},
@@ -19,8 +22,9 @@
             "given_role": "text",
             "reader_role": "text",
             "schema_name": "text",
+            "is_numeric": "boolean",
         },
-        "lifecycle": {"segment": "text", "workspace_id": "text", "client_id": "text"},
+        "lifecycle": {"segment": "text", "workspace_id": "text", "client_id": "text", "is_numeric": "boolean"},
     }) }}
 {% endmacro %}
 
@@ -55,25 +59,32 @@
     {% for entry, id, schema in zip(given, ids, outstage.workspace_schemas(ids)) %}
         {% set role = outstage.name_parts(entry["reader_role"]) if entry["reader_role"] else [] %}
         {% do entries.append([
-            segment.name, id, entry["client_id"], entry["reader_role"], role[0] if role | length == 1 else none, schema
+            segment.name,
+            id,
+            entry["client_id"],
+            entry["reader_role"],
+            role[0] if role | length == 1 else none,
+            schema,
+            entry.get("is_numeric", false),
         ]) %}
     {% endfor %}
     {% if segment.lifecycle %}
         {% for row in outstage.read_origin(
             segment.lifecycle, ["workspace_id", "client_id"], [["workspace_id"], ["client_id"]]
         ) %}
-            {% do lifecycle.append([segment.name, row["workspace_id"], row["client_id"]]) %}
+            {% do lifecycle.append([segment.name, row["workspace_id"], row["client_id"], row["is_numeric"]]) %}
         {% endfor %}
     {% endif %}
     {{ return({"entries": entries, "lifecycle": lifecycle}) }}
 {% endmacro %}
 
-{# The named columns of a model or source. Of each list in `required`, it must have at least one. #}
+{# The named columns of a model or source, and is_numeric. Of each list in `required`, it must have at least one. #}
 {% macro read_origin(origin, names, required) %}
     {% set relation = outstage.origin_relation(origin) %}
-    {% set columns = {} %}
+    {% set columns, kinds = {}, {} %}
     {% for column in outstage.describe(relation) %}
         {% do columns.update({column.name.strip() | lower: column.sql}) %}
+        {% do kinds.update({column.name.strip() | lower: column.kind}) %}
     {% endfor %}
     {% if not columns %}
         {% do outstage.fail(relation ~ " does not exist or cannot be read. Build it (outstage run --build).") %}
@@ -81,7 +92,9 @@
     {% for choices in required if not choices | select("in", columns) | list %}
         {% do outstage.fail(relation ~ " needs a column named " ~ choices | join(" or ") ~ ".") %}
     {% endfor %}
-    {{ return(outstage.query(outstage.origin_rows(relation, names, columns))) }}
+    {{ return(outstage.query("select *, {} as is_numeric from ({}) as origin_rows".format(
+        outstage.literal(kinds.get("client_id") in ("integer", "number")), outstage.origin_rows(relation, names, columns)
+    ))) }}
 {% endmacro %}
 
 {# The schema that this target gives each workspace ID, as the catalog spells it. #}
@@ -101,4 +114,21 @@
     {% endfor %}
     {% set schemas = locations | selectattr(0, "eq", run.home[0]) | map("last") | unique(case_sensitive=true) | list %}
     {{ return(outstage.given_values("schema_name", schemas + [outstage.stored_name("information_schema")])) }}
+{% endmacro %}
+
+{# What dbt builds in schemas that could be workspaces: model_name, schema_name and identifier. #}
+{% macro built_relations(run) %}
+    {% if "built_relations" not in run.cache %}
+        {% set rows, locations = [], {} %}
+        {% for node in outstage.user_relations() %}
+            {% set key = (node.database, node.schema) %}
+            {% if key not in locations %} {% do locations.update({key: outstage.location_of(node)}) %} {% endif %}
+            {% if locations[key][0] == run.home[0] and locations[key] != run.home %}
+                {% do rows.append([node.name, locations[key][1], [node.alias] | map(run.identifier_case) | first]) %}
+            {% endif %}
+        {% endfor %}
+        {% do run.cache.update(built_relations=rows) %}
+    {% endif %}
+    {% set columns = {"model_name": "text", "schema_name": "text", "identifier": "text"} %}
+    {{ return(outstage.load_rows(run, "built_relations", columns, run.cache.built_relations)) }}
 {% endmacro %}

@@ -24,7 +24,10 @@
     {{ return(outstage.given_rows(outstage.stage_location_columns(), rows)) }}
 {% endmacro %}
 
-{# A segment's stage: its `location`, the dbt `models` that concern it, and its `objects`, also as `rows`. #}
+{#
+    A segment's stage: its `location`, the dbt `models` that concern it, and its `objects`, also as `rows`.
+    `all_objects` has those that strict passes over too.
+#}
 {% macro find_stage(run, segment) %}
     {% set locations = outstage.stage_locations(segment) %}
     {% if locations | length > 1 %}
@@ -43,17 +46,29 @@
             "package_name", "eq", "outstage"
         ) | selectattr("resource_type", "eq", "model") | map(attribute="alias") | map("lower") | list
     ) %}
-    {% set found = outstage.fetch(outstage.stage_objects(catalog, models, segment.prefix, own_tables)) %}
+    {% set all = outstage.read_objects(outstage.stage_objects(catalog, models, segment.prefix, own_tables)) %}
+    {% set published = outstage.read_objects(
+        outstage.listed_objects(all.objects, models, outstage.given_values("object_name", segment.shared), segment.prefix)
+    ) if segment.strict else all %}
+    {{ return(dict(published, location=location, models=models, all_objects=all.objects)) }}
+{% endmacro %}
 
-    {# The catalog is read once, so that every later step sees the same objects. #}
-    {% set rows = [] %}
+{# The catalog is read once, so that every later step sees the same objects. #}
+{% macro read_objects(select) %}
+    {% set found, rows = outstage.fetch(select), [] %}
     {% for values in found.rows %} {% do rows.append(dict(zip(found.names, values))) %} {% endfor %}
     {% set objects = outstage.given_rows(outstage.stage_object_columns(), found.rows | map("list") | list) %}
-    {{ return({"location": location, "models": models, "objects": objects, "rows": rows}) }}
+    {{ return({"objects": objects, "rows": rows}) }}
 {% endmacro %}
 
 {% macro stage_model_columns() %}
-    {{ return({"model_name": "text", "alias": "text", "is_listed": "boolean", "is_in_stage": "boolean"}) }}
+    {{ return({
+        "model_name": "text",
+        "alias": "text",
+        "is_listed": "boolean",
+        "is_in_stage": "boolean",
+        "is_latest_version": "boolean",
+    }) }}
 {% endmacro %}
 
 {# The user's models that the segment lists, and those that dbt builds into its stage. #}
@@ -69,7 +84,8 @@
             and [node.database, node.schema] | map("lower") | list == location | map("lower") | list
         ) %}
         {% if is_in_stage or node.unique_id in listed %}
-            {% do rows.append([node.name, node.alias | lower, node.unique_id in listed, is_in_stage]) %}
+            {% set is_latest = node.get("version") is not none and node.version | string == node.latest_version | string %}
+            {% do rows.append([node.name, node.alias | lower, node.unique_id in listed, is_in_stage, is_latest]) %}
         {% endif %}
     {% endfor %}
     {{ return(outstage.given_rows(outstage.stage_model_columns(), rows)) }}

@@ -19,7 +19,8 @@
 {% macro record_objects(run, segment, stage_objects, layouts) %}
     {% set changes = outstage.object_changes(stage_objects, layouts, run.state.objects, segment.name) %}
     {% set updated = ["object_name", "is_retired", "once_had_client_id"] %}
-    {% do outstage.merge_changes(run, run.state.objects, changes, ["segment", "table_name"], updated, ["identifier"]) %}
+    {% set only_inserted = ["identifier", "predates_guard", "needs_recheck"] %}
+    {% do outstage.merge_changes(run, run.state.objects, changes, ["segment", "table_name"], updated, only_inserted) %}
 {% endmacro %}
 
 {# `changes` selects only rows that differ, each with is_new, so a steady run writes nothing. #}
@@ -76,11 +77,23 @@
         " and schema_name in (select schema_name from " ~ tables ~ ")" if is_narrowed else ""
     ) %}
     {% set results = outstage.load_results(tables, state.workspace_tables, failures, warnings, run.id) %}
-    {% do outstage.transaction([
+    {% set of_others = outstage.keep_failure_of_others(run, segment, tables) if is_narrowed else [] %}
+    {% do outstage.transaction(of_others + [
         outstage.update_held(run, loaded, holdings),
         outstage.delete_where(state.load_results, replaced),
         outstage.insert_select(state.load_results, outstage.state_columns("load_results"), results),
     ]) %}
+{% endmacro %}
+
+{% macro keep_failure_of_others(run, segment, tables) %}
+    {% set state = run.state %}
+    {% set unretried = outstage.store(run, "unretried_tables", outstage.unretried_tables(
+        state.export_summary, state.load_results, state.workspaces, state.objects, state.workspace_tables, tables, segment.name
+    )) %}
+    {{ return([
+        outstage.delete_listed(state.load_results, unretried, ["schema_name", "table_name"]),
+        outstage.insert_select(state.load_results, outstage.state_columns("load_results"), "select * from " ~ unretried),
+    ]) }}
 {% endmacro %}
 
 {# The statements that commit with a segment's summary row: its changes are now reported. #}

@@ -16,22 +16,26 @@
     {{ return(dict(dict({"empty": empty}, **outstage.revoke_actions()), freeze=freeze)) }}
 {% endmacro %}
 
-{# A role or schema that is gone holds no grant. #}
+{# A role that is gone holds no grant. Snowflake says the same of a schema that is only out of our reach. #}
 {% macro revoke_actions() %}
-    {% set revoke = {"label": "revoking access", "harmless_error": "does not exist"} %}
+    {% set revoke = {"label": "revoking access", "harmless_error": "\\bRole '.+' does not exist"} %}
     {{ return({
         "revoke_usage": dict(revoke, statements=outstage.revoke_usage_statements),
         "revoke": dict(revoke, statements=outstage.revoke_statements, records=outstage.record_revoking),
     }) }}
 {% endmacro %}
 
-{# Replaced rather than truncated, so that Time Travel cannot show the last client's rows. #}
+{#
+    Replaced rather than truncated, so that Time Travel cannot show the last client's rows. Whoever was granted the
+    table, by hand too, was granted the last client's.
+#}
 {% macro empty_statements(run, row) %}
     {% set table = outstage.workspace_table(run, row) %}
+    {% set replacements = run.engine.ungranted_replacements if row.has_new_client else run.engine.replacements %}
     {% if row.existing_kind == "table" %}
-        {{ return([run.engine.replacements.table.format(table, "select * from " ~ table ~ " where false")]) }}
+        {{ return([replacements.table.format(table, "select * from " ~ table ~ " where false")]) }}
     {% elif row.existing_kind == "view" and row.has_snapshot %}
-        {{ return([run.engine.replacements.view.format(
+        {{ return([replacements.view.format(
             table, outstage.visible_rows(outstage.private_table(run, row.snapshot_name), none)
         )]) }}
     {% endif %}
@@ -40,7 +44,7 @@
 
 {# If the emptying is cut short and the registry's change undone, the table must still be published again. #}
 {% macro claim_emptying(run, rows) %}
-    {{ return([outstage.update_held(run, rows, {"is_pending": "true"})]) }}
+    {{ return([outstage.update_held(run, rows, {"is_pending": "true", "is_granted": "false"})]) }}
 {% endmacro %}
 
 {% macro record_emptying(run, rows) %}
@@ -55,11 +59,13 @@
     })]) }}
 {% endmacro %}
 
+{# If the schema was dropped, an empty one lets the revoke succeed. If it is out of our reach, the revoke still fails. #}
 {% macro revoke_usage_statements(run, row) %}
     {% set statement = (
         "revoke usage on schema " ~ outstage.workspace_schema(run, row) ~ " from role " ~ outstage.quoted(row.held_role)
     ) %}
-    {{ return([statement] if run.engine.has_roles else []) }}
+    {% set preparation = [] if row.existing_kind else outstage.create_statements(run, row) %}
+    {{ return(preparation + [statement] if run.engine.has_roles else []) }}
 {% endmacro %}
 
 {% macro revoke_statements(run, row) %}

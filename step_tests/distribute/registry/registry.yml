@@ -52,7 +52,7 @@ unit_tests:
       - input: ref('input_registry_entries')
         format: sql
         rows: |
-          select * from (values
+          select *, true as is_numeric from (values
             ('shops', 'Elm', 'old', 'ws_elm', 'Reader', 'reader'),
             ('shops', 'oak', 'kept', 'ws_oak', null, null),
             ('shops', 'ash', null, 'ws_ash', null, null),
@@ -61,7 +61,7 @@ unit_tests:
       - input: ref('input_lifecycle')
         format: sql
         rows: |
-          select * from (values
+          select *, false as is_numeric from (values
             ('shops', 'ELM', 'New'),
             ('shops', 'elm', 'New'),
             ('banks', 'oak', 'foreign'),
@@ -72,11 +72,11 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        workspace_id,client_id,schema_name,given_role,reader_role
-        Elm,New,ws_elm,Reader,reader
-        oak,kept,ws_oak,,
-        ash,given,ws_ash,,
-        yew,kept_too,ws_yew,,
+        workspace_id,client_id,schema_name,given_role,reader_role,is_numeric
+        Elm,New,ws_elm,Reader,reader,false
+        oak,kept,ws_oak,,,true
+        ash,given,ws_ash,,,false
+        yew,kept_too,ws_yew,,,true
 
   - name: each_fault_of_a_registry_stops_its_own_segment_alone
     model: step_registry_problems

@@ -118,20 +118,22 @@ unit_tests:
       - input: ref('step_stage_layouts')
         format: sql
         rows: |
-          select *, 'out_' || table_name as object_name, true as has_client_id
+          select *, 'out_' || table_name as object_name, true as has_client_id, false as is_shared
           from (values
             ('first', 'upsert'), ('mirrored', 'full'), ('steady', 'upsert'), ('new_role', 'append'),
             ('reshaped', 'upsert'), ('reshaped_full', 'full'), ('was_full', 'upsert'), ('reset', 'upsert'),
-            ('dropped', 'upsert'), ('recovered', 'upsert'), ('was_shared', 'upsert')
+            ('dropped', 'upsert'), ('recovered', 'upsert'), ('was_shared', 'upsert'), ('global', 'upsert')
           ) as given(table_name, load_mode)
       - input: ref('step_stored_objects')
         format: sql
         rows: |
           select *, 'shops' as segment, 'out_' || table_name as object_name, has_client_id as once_had_client_id,
-            'v1' as snapshot_name, 1 as snapshot_version
+            'v1' as snapshot_name, 1 as snapshot_version,
+            false as has_global_keys, false as predates_guard, false as needs_recheck
           from (values
             ('mirrored', 'full', 'hash', true, true),
             ('steady', 'upsert', 'hash', true, true),
+            ('global', 'upsert', 'hash', true, true),
             ('new_role', 'append', 'hash', true, true),
             ('reshaped', 'upsert', 'hash', true, true),
             ('reshaped_full', 'full', 'hash', true, true),
@@ -166,6 +168,7 @@ unit_tests:
         dropped,rebuild,false,false,false
         recovered,rebuild,true,false,false
         was_shared,rebuild,false,false,false
+        global,rebuild,true,false,false
 
   - name: other_segments_count_until_this_one_has_loaded_the_object
     model: step_snapshot_plan
@@ -174,13 +177,14 @@ unit_tests:
       - input: ref('step_stage_layouts')
         format: sql
         rows: |
-          select *, 'out_' || table_name as object_name, 'upsert' as load_mode, false as has_client_id
+          select *, 'out_' || table_name as object_name, 'upsert' as load_mode, false as has_client_id, false as is_shared
           from (values ('renamed'), ('renamed_full'), ('in_banks'), ('loaded')) as given(table_name)
       - input: ref('step_stored_objects')
         format: sql
         rows: |
           select *, 'out_' || table_name as object_name, once_had_client_id as has_client_id, 'hash' as shape_hash,
-            true as has_snapshot, 'v1' as snapshot_name, 1 as snapshot_version
+            true as has_snapshot, 'v1' as snapshot_name, 1 as snapshot_version,
+            false as has_global_keys, false as predates_guard, false as needs_recheck
           from (values
             ('removed', 'renamed', 'append', true),
             ('removed', 'renamed_full', 'full', false),

@@ -119,8 +119,7 @@ unit_tests:
             ('elm', timestamp '2026-03-04 10:59:59.999999', 1, 'too_old'),
             ('elm', timestamp '2026-03-04 11:00:00', 1, 'in_overlap'),
             ('Elm', timestamp '2020-01-01', 1, 'new_client'),
-            ('oak', timestamp '2026-03-05 23:00:00', 1, 'near_clock'),
-            ('oak', timestamp '2026-03-05 22:00:00', 1, 'long_before_clock'),
+            ('oak', timestamp '2020-01-01', 1, 'clock_went_back'),
             ('ash', timestamp '2020-01-01', 1, 'no_watermark'),
             ('elm', null, 1, 'no_time'),
             ('elm', timestamp '2020-01-01', null, 'no_key'),
@@ -139,13 +138,13 @@ unit_tests:
         note
         in_overlap
         new_client
-        near_clock
+        clock_went_back
         no_watermark
         no_time
         no_key
         no_client
 
-  - name: a_slice_counts_its_visible_rows_and_its_watermark_never_passes_the_clock
+  - name: a_slice_counts_its_visible_rows_and_its_watermark_ignores_the_future
     model: step_slice_measures
     config: *test
     given:
@@ -164,7 +163,7 @@ unit_tests:
       rows: |
         segment,table_name,client_id,row_count,byte_count,watermark
         shops,orders,elm,2,25,2026-03-03
-        shops,orders,Elm,0,0,2026-03-06
+        shops,orders,Elm,0,0,
         shops,orders,oak,1,11,
 
   - name: a_client_has_changed_if_its_visible_rows_differ_in_any_order

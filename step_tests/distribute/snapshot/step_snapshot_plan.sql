@@ -3,7 +3,8 @@
     ref("step_stored_objects"),
     ref("outstage_fields"),
     ref("step_field_changes"),
-    "shops",
+    outstage.given_values("client_id", ["elm", "oak"]),
+    {"name": "shops", "global_keys": ["out_global"]},
     ["shops", "banks"],
     ["out_reset"],
 ) }}

@@ -67,7 +67,8 @@ unit_tests:
       - input: ref('step_snapshot_plan')
         format: sql
         rows: |
-          select *, 'out_' || table_name as object_name
+          select *, 'out_' || table_name as object_name, table_name in ('keyless', 'keyed') as wants_global_keys,
+            table_name = 'keyed' as has_global_keys
           from (values
             ('split', true, true, 'full', true, false),
             ('shared', true, false, 'append', false, true),
@@ -91,6 +92,7 @@ unit_tests:
         code,subject
         shared_but_split,out_split
         deletions_without_key,out_keyless
+        global_keys_unused,out_keyless
         history_retyped,out_keyed
         history_column_dropped,out_keyed
 
@@ -125,6 +127,10 @@ unit_tests:
         format: sql
         rows: |
           select * from (values ('history_retyped', 'sound', 'm8')) as given(code, subject, message)
+      - input: ref('step_unsplit_objects')
+        format: sql
+        rows: |
+          select * from (values ('problem', 'holds_clients_rows', 'stray', 'm9')) as given(topic, code, subject, message)
     expect:
       format: csv
       rows: |
@@ -136,3 +142,4 @@ unit_tests:
         problem,lost_client_id,typo,m6
         problem,changed_key,shared,m7
         warning,history_retyped,sound,m8
+        problem,holds_clients_rows,stray,m9

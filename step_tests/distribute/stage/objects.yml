@@ -122,7 +122,7 @@ unit_tests:
             The model customers is not distributed: it is no table or view of main whose name starts with out_.
         - code: unknown_object
           subject: shops
-          message: shared or grain names out_calender, which is not in the stage. Did you mean out_calendar?
+          message: shared, grain or global_keys names out_calender, which is not in the stage. Did you mean out_calendar?
 
   - name: an_empty_stage_has_no_name_to_suggest
     model: step_stage_warnings
@@ -140,10 +140,10 @@ unit_tests:
       rows:
         - code: unknown_object
           subject: shops
-          message: shared or grain names out_calender, which is not in the stage.
+          message: shared, grain or global_keys names out_calender, which is not in the stage.
         - code: unknown_object
           subject: shops
-          message: shared or grain names out_orders, which is not in the stage.
+          message: shared, grain or global_keys names out_orders, which is not in the stage.
 
   - name: an_object_that_is_unbuilt_ambiguous_or_broken_cannot_be_read
     model: step_object_problems

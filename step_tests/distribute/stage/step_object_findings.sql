@@ -4,4 +4,5 @@
     ref("step_column_doubts"),
     ref("step_history_problems"),
     ref("step_object_warnings"),
+    ref("step_unsplit_objects"),
 ) }}

@@ -54,7 +54,7 @@ unit_tests:
       rows: |
         select *, workspace_id as schema_name, 'orders' as table_name
         from (values
-          ('elm', 'ORDERS', '1/' || hash(hash('a'))),
+          ('elm', 'ORDERS', '1/' || md5_number_lower(create_sort_key('', 'asc nulls last', 'a', 'asc nulls last'))),
           ('no_rows', 'ORDERS', null),
           ('no_client', null, null)
         ) as wanted(workspace_id, identifier, fingerprint)

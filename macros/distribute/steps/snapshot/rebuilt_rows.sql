@@ -5,6 +5,7 @@
 {% macro rebuilt_rows(incoming_rows, history, layout) %}
     {% if layout.load_mode == "full" %} select * from {{ incoming_rows }} as incoming_rows where not x__deleted
 
+    {% elif layout.has_global_keys %} {{ outstage.owned_versions(incoming_rows, history and history.rows, layout) }}
     {% elif layout.load_mode == "upsert" %}
         select * exclude (x__is_staged)
         from

@@ -1,14 +1,13 @@
 {#
-    Each client's stage rows from `overlap_minutes` before its watermark, or all if it has none. Faulty rows always
-    count.
+    Each client's stage rows from `overlap_minutes` before its watermark, or all if it has none or the clock is behind
+    it. Faulty rows always count.
 #}
 {% macro recent_rows(stage_rows, slices, layout, overlap_minutes, now) %}
-    {% set capped_watermark = "case when watermark > {0} then {0} else watermark end".format(outstage.literal(now)) %}
     with
         starts as (
-            select
-                client_id as x__slice, {{ outstage.plus_seconds(capped_watermark, -60 * overlap_minutes) }} as x__since
+            select client_id as x__slice, {{ outstage.plus_seconds("watermark", -60 * overlap_minutes) }} as x__since
             from {{ slices }} as slices
+            where watermark <= {{ outstage.literal(now) }}
         )
 
     select stage_rows.*

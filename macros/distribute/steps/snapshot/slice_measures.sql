@@ -25,9 +25,8 @@
             end
         ) as byte_count,
         {{ outstage.fingerprint(fields, "not x__deleted") }} as fingerprint,
-        case
-            when max(x__timestamp) > {{ outstage.literal(now) }} then {{ outstage.literal(now) }} else max(x__timestamp)
-        end as watermark
+        {# A row from the future would otherwise put every later row outside the overlap. #}
+        max(case when x__timestamp <= {{ outstage.literal(now) }} then x__timestamp end) as watermark
     from {{ snapshot }} as snapshot_rows
     group by x__client_id
 {% endmacro %}

@@ -1,13 +1,14 @@
 {#
     Each stage object beside what is stored of it, and the method that loads it:
-    rebuild    a new snapshot, for a new shape or a reset
+    rebuild    a new snapshot, for a new shape, a reset or keys that become global
     mirror     replace the slices that differ
     increment  add the recent rows
+    An object is_unvouched if it would reach several clients whole, and is not listed under `shared`.
 #}
 {% macro snapshot_plan(
-    layouts, stored_objects, stored_fields, field_changes, segment_name, current_segments, reset_objects
+    layouts, stored_objects, stored_fields, field_changes, clients, given_segment, current_segments, reset_objects
 ) %}
-    {% set segment = outstage.literal(segment_name) %}
+    {% set segment = outstage.literal(given_segment.name) %}
     with
         stored_objects as (select * from {{ stored_objects }} as all_objects),
 
@@ -44,6 +45,11 @@
             select
                 layouts.*,
                 {{ outstage.is_in("layouts.object_name", reset_objects) }} as is_reset,
+                {{ outstage.is_in("layouts.object_name", given_segment.global_keys) }} as wants_global_keys,
+                coalesce(stored.has_global_keys, false) as had_global_keys,
+                coalesce(stored.predates_guard, false) as predates_guard,
+                coalesce(stored.needs_recheck, false) as needs_recheck,
+                stored.shape_hash as stored_shape,
                 stored.load_mode as stored_mode,
                 stored.has_client_id as stored_has_client_id,
                 stored.snapshot_name,
@@ -64,12 +70,17 @@
             left join elsewhere on layouts.object_name = elsewhere.object_name and stored.load_mode is null
             left join with_fields on layouts.table_name = with_fields.table_name
             left join changes on layouts.table_name = changes.table_name
+        ),
+
+        keyed as (
+            select *, wants_global_keys and has_client_id and load_mode = 'upsert' as has_global_keys from compared
         )
 
     select
         *,
+        not has_client_id and not is_shared and client_count > 1 as is_unvouched,
         case
-            when is_reset or has_new_shape or not has_snapshot
+            when is_reset or has_new_shape or not has_snapshot or has_global_keys <> had_global_keys
             then 'rebuild'
             when load_mode = 'full'
             then 'mirror'
@@ -79,5 +90,6 @@
         and not is_reset
         and load_mode <> 'full'
         and coalesce(has_client_id = stored_has_client_id, false) as keeps_history
-    from compared
+    from keyed
+    cross join (select count(*) as client_count from {{ clients }} as clients) as audience
 {% endmacro %}

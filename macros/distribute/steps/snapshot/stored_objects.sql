@@ -21,5 +21,8 @@
         "shape_hash": "text",
         "snapshot_name": "text",
         "snapshot_version": "integer",
+        "has_global_keys": "boolean",
+        "predates_guard": "boolean",
+        "needs_recheck": "boolean",
     }) }}
 {% endmacro %}

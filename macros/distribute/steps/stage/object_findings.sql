@@ -1,5 +1,7 @@
 {# All the rules about objects. A finding whose topic is problem fails its object; the others are warnings. #}
-{% macro object_findings(object_problems, column_problems, column_doubts, history_problems, object_warnings) %}
+{% macro object_findings(
+    object_problems, column_problems, column_doubts, history_problems, object_warnings, unsplit_objects
+) %}
     with
         stage_findings as (
             select 'problem' as topic, code, subject, message
@@ -25,4 +27,7 @@
     union all
     select 'warning', code, subject, message
     from {{ object_warnings }} as object_warnings
+    union all
+    select topic, code, subject, message
+    from {{ unsplit_objects }} as unsplit_objects
 {% endmacro %}

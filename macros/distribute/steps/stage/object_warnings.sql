@@ -31,6 +31,15 @@
     union all
 
     select
+        'global_keys_unused',
+        object_name,
+        'it is listed under global_keys, which has no effect without x__client_id, x__timestamp and a key.'
+    from objects
+    where wants_global_keys and not has_global_keys
+
+    union all
+
+    select
         'history_retyped',
         object_name,
         {{ outstage.say("its history's column {old_name} was cast from {old_type} to {new_type}.") }}

@@ -1,4 +1,4 @@
-{# A rule: the settings and the stage disagree. `named_objects` are those in `shared` and `grain`. #}
+{# A rule: the settings and the stage disagree. `named_objects` are those in `shared`, `grain` and `global_keys`. #}
 {% macro stage_warnings(stage_objects, models, named_objects, segment, location) %}
     {% set segment_name = outstage.literal(segment.name) %}
     with
@@ -25,7 +25,9 @@
             segment=segment_name,
         ) }} as message
     from models
-    where is_in_stage and not is_listed
+    where
+        is_in_stage and not is_listed
+        {% if segment.strict %} and alias in (select lower(identifier) from {{ stage_objects }} as objects) {% endif %}
 
     union all
 
@@ -45,7 +47,7 @@
     select
         'unknown_object',
         {{ segment_name }},
-        {{ outstage.say("shared or grain names {given_name}, which is not in the stage.") }}
+        {{ outstage.say("shared, grain or global_keys names {given_name}, which is not in the stage.") }}
         || coalesce({{ outstage.say(" Did you mean {nearest_name}?") }}, '')
     from nearest_objects
     where given_name is distinct from nearest_name

@@ -17,6 +17,7 @@
         held.reader_role is not null
         and (workspaces.is_retired or (held.reader_role is distinct from workspaces.reader_role)) as must_revoke,
         held.segment <> workspaces.segment or (held.client_id is distinct from workspaces.client_id) as must_empty,
+        held.client_id is distinct from workspaces.client_id as has_new_client,
         {# A view would go on showing the snapshot's new rows. #}
         workspaces.is_retired and coalesce(existing.kind = 'view', false) as must_freeze
     from {{ workspace_tables }} as held

@@ -1,0 +1,48 @@
+{#
+    An incremental load: the stage's recent rows are upserted by key, or without one appended once. The change has the
+    `changed_rows`, whose keys are replaced, and the `added_rows` that take their place.
+#}
+{% macro read_increment(run, load) %}
+    {% set layout, snapshot = load.layout, outstage.private_table(run, load.snapshot_name) %}
+    {% set slices = outstage.slices_of(run, load) %}
+    {% set watermarks = outstage.rows_where(slices, "false") if load.is_full or load.needs_recheck else slices %}
+    {% set recent = outstage.recent_rows(load.rows, watermarks, layout, load.settings.overlap_minutes, run.now) %}
+    {# Who owns a key must not depend on whose watermark has moved on, so all its stage rows are read. #}
+    {% set incoming = outstage.read_incoming(
+        run, load, outstage.rows_of_keys(load.rows, outstage.nested(recent), layout) if layout.has_global_keys else recent
+    ) %}
+    {% if incoming.problems %} {{ return(incoming) }} {% endif %}
+
+    {% if layout.has_global_keys %}
+        {% set stored = outstage.nested(outstage.rows_of_keys(snapshot, incoming.rows, layout)) %}
+        {% set owned = outstage.store(run, "owned_rows", outstage.owned_versions(incoming.rows, stored, layout)) %}
+        {% set changed = outstage.store(run, "changed_rows", outstage.differing_rows(owned, stored, layout)) %}
+        {% set added = outstage.nested(outstage.rows_of_keys(owned, changed, layout)) %}
+    {% else %}
+        {% set find_changes = outstage.newer_rows if layout.load_mode == "upsert" else outstage.unseen_rows %}
+        {% set changed = outstage.store(run, "changed_rows", find_changes(incoming.rows, snapshot, layout)) %}
+        {% set added = changed %}
+    {% endif %}
+
+    {% set change = dict(incoming, changed_rows=changed, added_rows=added, is_empty=not outstage.has_rows(changed)) %}
+    {% if layout.load_mode == "append" %}
+        {{ return(dict(change, new_rows=outstage.all_rows_of([snapshot, added]))) }}
+    {% endif %}
+    {{ return(
+        dict(change, old_rows=snapshot, new_rows=outstage.nested(outstage.upserted_rows(snapshot, changed, added, layout)))
+    ) }}
+{% endmacro %}
+
+{% macro write_increment(run, load, change) %}
+    {% set layout, snapshot = load.layout, outstage.writable_snapshot(run, load) %}
+    {% set remove_replaced %}
+        delete from {{ snapshot }} as stored
+        using {{ change.changed_rows }} as changed
+        where {{ outstage.same_key(layout, "stored", "changed", layout.has_global_keys) }}
+    {% endset %}
+    {{ return(
+        ([remove_replaced] if layout.load_mode == "upsert" else [])
+        + [outstage.append_rows(snapshot, layout, change.added_rows)]
+        + outstage.measure_slices(run, load, snapshot, layout.fields, change.changed_rows)
+    ) }}
+{% endmacro %}

@@ -1,0 +1,55 @@
+{#
+    A new shape gets a new snapshot table, and the state moves to it in one transaction. Workspace views keep reading
+    the old one until each is republished. Where history is kept, the change has its `old_fields`.
+#}
+{% macro read_rebuild(run, load) %}
+    {% set incoming = outstage.read_incoming(run, load, "select * from " ~ load.rows ~ " as stage_rows") %}
+    {% set change, old = dict(incoming), none %}
+    {% if load.keeps_history %}
+        {# Not from outstage_fields, which a restored backup may have left behind the snapshot. #}
+        {% set old_fields = outstage.snapshot_fields(run, load.snapshot_name) %}
+        {% set old = {
+            "rows": outstage.nested(
+                outstage.reshaped_history(outstage.private_table(run, load.snapshot_name), old_fields, load.layout)
+            ),
+            "names": old_fields | map(attribute="name") | map("lower") | list,
+            "load_mode": load.stored_mode,
+        } %}
+        {% do change.update(old_fields=old_fields, old_rows=old.rows if load.stored_mode == "upsert" else none) %}
+    {% endif %}
+    {{ return(dict(change, new_rows=outstage.nested(outstage.rebuilt_rows(incoming.rows, old, load.layout)))) }}
+{% endmacro %}
+
+{% macro write_rebuild(run, load, change) %}
+    {% set rows = "select * from " ~ change.new_rows ~ " as rebuilt order by x__client_id" %}
+    {% set version = outstage.claim_snapshot(run, load, load.catalog) %}
+    {% if run.dry_run %} {% set snapshot = outstage.store(run, "copy_of_snapshot", rows) %}
+    {% else %}
+        {% set snapshot = outstage.private_table(run, version.snapshot_name) %}
+        {% do outstage.casting_history(
+            run, load, change, outstage.send, outstage.create_table(snapshot, rows, "create or replace table")
+        ) %}
+    {% endif %}
+
+    {% set shape = dict(
+        version,
+        has_client_id=load.has_client_id,
+        has_global_keys=load.has_global_keys,
+        load_mode=load.load_mode,
+        shape_hash=outstage.shape_hash(load.layout),
+    ) %}
+    {% set move_state = outstage.update_where(run.state.objects, shape, outstage.of_object(load)) %}
+    {{ return([move_state] + outstage.measure_slices(run, load, snapshot, load.layout.fields)) }}
+{% endmacro %}
+
+{# Calls a macro whose SQL may cast the history, and says what to do if a value does not fit. #}
+{% macro casting_history(run, load, change, action, argument) %}
+    {% set outcome = outstage.attempt(run, action, [argument]) %}
+    {% if outcome.error %}
+        {% set advice = (
+            " If its history does not fit a new type, restore the type or discard the history: outstage run {} --reset {}"
+        ) %}
+        {% do outstage.fail(outcome.error ~ (advice.format(load.segment, load.object_name) if change.old_fields else "")) %}
+    {% endif %}
+    {{ return(outcome.result) }}
+{% endmacro %}

@@ -1,0 +1,28 @@
+{# A rule: a text column of an object that goes to everyone holds two or more clients' IDs. #}
+{% macro client_values(rows, text_fields, clients, object_name, segment_name) %}
+    with
+        live_rows as (select * from {{ rows }} as all_rows where not x__deleted),
+
+        cells as (
+            {% for field in text_fields %}
+                select
+                    {{ outstage.literal(field.source.name) }} as column_name,
+                    {{ outstage.exact_text(field.sql) }} as cell
+                from live_rows {{ "union all" if not loop.last }}
+            {% endfor %}
+        )
+
+    select
+        'holds_clients_rows' as code,
+        {{ outstage.literal(object_name) }} as subject,
+        {{ outstage.say(
+            "its column {column_name} holds the IDs of {clients}", clients=outstage.counted("count(distinct cell)", "client")
+        ) }}
+        || {{ outstage.unsplit_advice(segment_name) }} as message
+    from cells
+    where cell in (select client_id from {{ clients }} as clients)
+    group by column_name
+    having count(distinct cell) > 1
+    order by column_name
+    limit 1
+{% endmacro %}

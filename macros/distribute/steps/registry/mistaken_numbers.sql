@@ -1,0 +1,36 @@
+{#
+    A rule: a registry holds its client IDs as numbers, and the stage has an ID such as 007 that reads as one of them.
+    The registry's 7 may once have been that 007, and would get the rows of client 7.
+#}
+{% macro mistaken_numbers(stage_ids, registry, segment_name) %}
+    {% set number = " *[+-]?([0-9]{1,300}[.]?[0-9]{0,300}|[.][0-9]{1,300})([eE][+-]?[0-9]{1,2})? *" %}
+    with
+        other_spellings as (
+            select distinct
+                x__client_id,
+                case when {{ outstage.matches("digits", number) }} then cast(trim(digits) as double) end as number_read
+            from (select x__client_id, replace(x__client_id, '_', '') as digits from {{ stage_ids }} as ids) as spelt
+            where not {{ outstage.matches("x__client_id", "0|[1-9][0-9]*") }}
+        ),
+
+        numbers as (
+            select
+                client_id,
+                case
+                    when {{ outstage.matches("client_id", "[0-9]+") }} then cast(client_id as double)
+                end as number_held
+            from {{ registry }} as registry
+            where segment = {{ outstage.literal(segment_name) }} and is_numeric
+        )
+
+    select
+        'numeric_client_id' as code,
+        {{ outstage.literal(segment_name) }} as subject,
+        {{ outstage.say(
+            "the registry's client_id is a number column, so its {client_id} cannot be told from the stage's"
+            ~ " '{x__client_id}'. Make that column text: for a seed, set column_types: {client_id: varchar} and run"
+            ~ " dbt seed --full-refresh."
+        ) }} as message
+    from numbers
+    inner join other_spellings on number_held = number_read
+{% endmacro %}

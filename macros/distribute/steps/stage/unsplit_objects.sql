@@ -1,0 +1,44 @@
+{#
+    A rule: an object has no x__client_id, so it goes to every workspace, and `shared` does not say that it should.
+    Each finding has a topic, problem or warning. An object that has lost the column is history_problems' concern.
+#}
+{% macro unsplit_objects(snapshot_plan, stage_fields, segment) %}
+    with
+        objects as (
+            select * from {{ snapshot_plan }} as snapshot_plan where not (has_client_id or had_client_id or is_shared)
+        ),
+
+        {# The last part of a name counts, so a label such as l__account__tenant_id does too. #}
+        client_columns as (
+            select object_name, min(column_name) as column_name
+            from {{ stage_fields }} as stage_fields
+            where {{ outstage.matches("lower(field_name)", "(.*__)?(wdf__.*|[^a-z0-9]*(client|tenant)[^a-z0-9]*id)") }}
+            group by object_name
+        )
+
+    select
+        {{ "'problem'" if segment.strict else "'warning'" }} as topic,
+        'not_listed_as_shared' as code,
+        object_name as subject,
+        'it is not split by client' || {{ outstage.unsplit_advice(segment.name) }} as message
+    from objects
+    where
+        {{ "true" if segment.strict else "is_unvouched and object_name not in (select object_name from client_columns)" }}
+    union all
+    select
+        case when predates_guard then 'warning' else 'problem' end,
+        'holds_clients_rows',
+        objects.object_name,
+        {{ outstage.say("its column {column_name} looks like a client column") }}
+        || {{ outstage.unsplit_advice(segment.name) }}
+    from objects
+    inner join client_columns on objects.object_name = client_columns.object_name
+    where is_unvouched and not {{ outstage.literal(segment.strict) }}
+{% endmacro %}
+
+{% macro unsplit_advice(segment_name) %}
+    {{ return(outstage.literal(
+        ", and without x__client_id every workspace gets every row. Add that column, or if the object is meant for"
+        ~ " everyone list it under outstage_segments." ~ segment_name ~ ".shared."
+    )) }}
+{% endmacro %}

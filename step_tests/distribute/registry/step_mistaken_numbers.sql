@@ -1,0 +1,1 @@
+{{ outstage.mistaken_numbers(ref("input_snapshot"), ref("step_registry"), "shops") }}
