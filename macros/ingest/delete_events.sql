@@ -70,3 +70,12 @@
     {% endfor %}
     {% do outstage.transaction(statements) %}
 {% endmacro %}
+
+{# An aggregate over one dataset's events: the command that deletes them all. #}
+{% macro delete_all_command() %}
+    {{ return(outstage.say(
+        "outstage delete {dataset} --from {first} --to {after_last}",
+        first="left(" ~ outstage.rfc3339("min(event_time)") ~ ", 10)",
+        after_last="left(" ~ outstage.rfc3339(outstage.plus_seconds("max(event_time)", 86400)) ~ ", 10)",
+    )) }}
+{% endmacro %}

@@ -32,25 +32,3 @@
     {% endif %}
     {{ return(statements) }}
 {% endmacro %}
-
-{# Replaces the list for the period just read. An event whose row is back, at any time, leaves it. #}
-{% macro write_orphans(run, dataset, window, orphans, read_ids, tally) %}
-    {% set table = run.state.orphaned_events %}
-    {% set forget %}
-        delete from {{ table }}
-        where
-            found_at < {{ outstage.literal(outstage.retention_start(run)) }}
-            or (dataset = {{ outstage.literal(dataset.name) }} and {{ outstage.in_period(window.period) }})
-    {% endset %}
-    {% set statements = [forget] %}
-    {% if window.has_own_ids %}
-        {% do statements.append(
-            outstage.delete_where(table, "event_id in (select event_id from " ~ read_ids ~ " as read_ids)")
-        ) %}
-    {% endif %}
-    {% if outstage.tallied(tally, ["orphaned"]) %}
-        {% set stamped = "select *, " ~ outstage.literal(run.now) ~ " as found_at from " ~ orphans %}
-        {% do statements.append(outstage.insert_select(table, outstage.state_columns("orphaned_events"), stamped)) %}
-    {% endif %}
-    {{ return(statements) }}
-{% endmacro %}

@@ -25,6 +25,19 @@
     }) }}
 {% endmacro %}
 
+{# The same columns as JSON text, in the rows read from a view. #}
+{% macro raw_dimension_columns() %}
+    {{ return(["raw_labels", "raw_project_labels", "raw_system_labels", "raw_fixed_dimensions"]) }}
+{% endmacro %}
+
+{# Two aliases have the same dimensions, letter for letter. #}
+{% macro same_dimensions(left, right) -%}
+    {%- for column in outstage.dimension_columns() %}
+        {{ "and" if not loop.first }} {{ outstage.exact_object(left ~ "." ~ column) }}
+        = {{ outstage.exact_object(right ~ "." ~ column) }}
+    {% endfor -%}
+{%- endmacro %}
+
 {% macro fixed_keys() %}
     {{ return([
         "billing_account_id", "cost_type", "country", "is_marketplace", "operation", "pricing_unit", "project_id",

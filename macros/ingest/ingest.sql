@@ -1,6 +1,6 @@
 {#
     Reads a period of a dataset's view and upserts its events. Returns the summary's `part`, and `outcomes`, a
-    relation of what happened to the last chunk's rows.
+    relation of what happened to the last chunk's rows and to the orphans.
 
     A period with an end is a backfill: any number of rows, committed max_rows at a time. `committed` then gets the
     counts so far, in case a later chunk fails.
@@ -11,6 +11,17 @@
 
     {% do outstage.show_progress(run, "reading the view", 0, none) %}
     {% set window = outstage.read_window(run, dataset, view, period) %}
+    {% do window.update(is_cleared=outstage.is_accepted(run, dataset.name)) %}
+    {# Orphans show only after the last chunk, so a rehearsal finds out whether they hold the run before any is written. #}
+    {% if dataset.orphans != "keep" and window.row_count > dataset.max_rows and not window.is_cleared %}
+        {% do outstage.upsert_chunks(dict(run, dry_run=true), dataset, window, {}) %}
+        {% do window.update(is_cleared=true) %}
+    {% endif %}
+    {% set upserted = outstage.upsert_chunks(run, dataset, window, committed) %}
+    {{ return({"part": outstage.ingestion_part(run, dataset, window, upserted.tally), "outcomes": upserted.outcomes}) }}
+{% endmacro %}
+
+{% macro upsert_chunks(run, dataset, window, committed) %}
     {% set so_far = namespace(tally=[], kept_rows=outstage.no_rows(outstage.kept_row_columns())) %}
 
     {% for skip in range(0, window.row_count or 1, dataset.max_rows) %}
@@ -23,7 +34,7 @@
         {% do so_far.tally.extend(upserted.tally) %}
         {% set so_far.outcomes = upserted.outcomes %}
         {% if not loop.last %}
-            {% do committed.update(outstage.ingestion_counts(period, skip + dataset.max_rows, so_far.tally)) %}
+            {% do committed.update(outstage.ingestion_counts(window.period, skip + dataset.max_rows, so_far.tally)) %}
             {% if loop.first %}
                 {% set so_far.kept_rows = outstage.store(
                     run, "kept_rows", outstage.empty_select(outstage.kept_row_columns())
@@ -33,13 +44,13 @@
             {% do outstage.send(outstage.insert_select(so_far.kept_rows, outstage.kept_row_columns(), kept)) %}
         {% endif %}
     {% endfor %}
-    {{ return({"part": outstage.ingestion_part(run, dataset, window, so_far.tally), "outcomes": so_far.outcomes}) }}
+    {{ return({"tally": so_far.tally, "outcomes": so_far.outcomes}) }}
 {% endmacro %}
 
 {# Checks the dimensions of `rows`, and gives each valid row its event ID. #}
 {% macro identify(run, dataset, rows) %}
     {% set checked = outstage.nested(outstage.checked_rows(rows)) %}
-    {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(checked)) %}
+    {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(outstage.rows_where(checked, "skip_reason is null"))) %}
     {% set sets = outstage.store(run, "dimension_sets", outstage.dimension_sets(texts)) %}
     {% do outstage.fail_on(
         outstage.check({"dimension": outstage.dimension_problems(sets)}), "Dataset " ~ dataset.name

@@ -21,6 +21,9 @@
         {"name": dataset.name, "status": "Success", "message": none},
         **outstage.ingestion_counts(window.period, window.row_count, tally),
     ) %}
+    {% if dataset.orphans == "delete" %}
+        {% do part.update(events_deleted=outstage.tallied(tally, ["orphan_deleted"])) %}
+    {% endif %}
     {# A build, backfill or delete since the last summary is a change too. #}
     {% if not part.updated and not window.period.end %}
         {% do part.update(
@@ -42,7 +45,7 @@
         {% do reasons.update({reason: outstage.tallied(tally, [reason])}) %}
     {% endfor %}
     {{ return({
-        "updated": outstage.tallied(tally, ["inserted", "updated"]) > 0,
+        "updated": outstage.tallied(tally, ["inserted", "updated", "orphan_deleted"]) > 0,
         "file_size_bytes": outstage.tallied(tally, ["inserted", "updated"], "byte_count"),
         "window_start": outstage.time_text(period.start),
         "rows_read": rows_read,
@@ -52,6 +55,6 @@
         "rows_skipped": outstage.tallied(tally, outstage.skip_reasons()),
         "rows_duplicate": outstage.tallied(tally, outstage.duplicate_reasons()),
         "skip_reasons": reasons,
-        "events_orphaned": outstage.tallied(tally, ["orphaned"]),
+        "events_orphaned": outstage.tallied(tally, ["orphaned", "orphan_waiting"]),
     }) }}
 {% endmacro %}

@@ -24,14 +24,29 @@
     })) }}
 {% endmacro %}
 
-{# Reads the view once, so that every later step sees the same rows in the same order. #}
+{#
+    A period's rows. The preferred row of an EVENT_ID may lie outside the period, so where an ID straddles its edge the
+    view is read again, with all the rows of that ID.
+#}
 {% macro read_window(run, dataset, view, period) %}
+    {% set window = outstage.read_rows(run, dataset, view, period, none) %}
+    {% if "event_id" not in view.columns %} {{ return(window) }} {% endif %}
+    {% set straddling = outstage.store(
+        run,
+        "straddling_ids",
+        outstage.straddling_ids(window.rows, run.state.events, dataset.name, period, dataset.orphans != "keep"),
+    ) %}
+    {{ return(outstage.read_rows(run, dataset, view, period, straddling) if outstage.has_rows(straddling) else window) }}
+{% endmacro %}
+
+{# Stores the rows, so that every later step sees the same ones in the same order. #}
+{% macro read_rows(run, dataset, view, period, wanted_ids) %}
     {% set order = [] %}
     {% for term in outstage.sort_terms(dataset.order_by or "") %}
         {% do order.append([view.columns[term.column | lower].sql, term.order]) %}
     {% endfor %}
     {% set limit = none if period.end else dataset.max_rows + 1 %}
-    {% set source = outstage.nested(outstage.period_rows(view.relation, view.columns.event_time, period, limit)) %}
+    {% set source = outstage.nested(outstage.period_rows(view.relation, view.columns, period, limit, wanted_ids)) %}
     {% set numbering = outstage.numbering(
         source, outstage.typed_view_columns(view.columns), order, must_sort=not limit
     ) %}
@@ -65,7 +80,9 @@
     ) %}
     {# The rows have no positions to name the sets by, so the sets are numbered instead. #}
     {% set raw = "raw_" ~ outstage.dimension_columns() | join(", raw_") %}
-    {% set distinct_texts = outstage.dimension_texts(outstage.nested(outstage.checked_rows(rows))) %}
+    {% set distinct_texts = outstage.dimension_texts(
+        outstage.rows_where(outstage.nested(outstage.checked_rows(rows)), "skip_reason is null")
+    ) %}
     {% set texts = outstage.nested(
         "select row_number() over (order by " ~ raw ~ ") as set_id, " ~ raw ~ " from (" ~ distinct_texts ~ ") as texts"
     ) %}

@@ -15,12 +15,11 @@
     ) %}
     {% set outcomes = outstage.nested(outstage.row_outcomes(chunk.identified, duplicates, matches)) %}
     {% set read_ids = outstage.nested(outstage.read_ids(chunk.identified, so_far.kept_rows)) %}
-    {% if is_last %}
-        {% set orphans = outstage.store(
-            run, "orphans", outstage.orphans(events, read_ids, dataset.name, window.period)
-        ) %}
-    {% else %} {% set orphans = outstage.no_rows({"event_id": "text"}) %}
-    {% endif %}
+    {% set orphans = (
+        outstage.judge_orphans(run, dataset, window, read_ids)
+        if is_last
+        else outstage.no_rows({"event_id": "text", "outcome": "text"})
+    ) %}
     {% set tally = outstage.query(outstage.outcome_tally(outcomes, chunk.checked, orphans)) %}
 
     {% set statements = outstage.write_events(run, dataset, outcomes, chunk.sets, tally) %}
@@ -28,10 +27,15 @@
     {% if is_last %}
         {% do statements.extend(outstage.write_orphans(run, dataset, window, orphans, read_ids, tally)) %}
         {# The write is the peak of memory, and it has no use for the raw rows. #}
-        {% do outstage.drop_work_tables(run, ["window_rows"]) %}
+        {% if not run.dry_run %} {% do outstage.drop_work_tables(run, ["window_rows"]) %} {% endif %}
     {% endif %}
     {% if not run.dry_run %} {% do outstage.transaction(statements) %} {% endif %}
-    {{ return({"tally": tally, "outcomes": outcomes, "duplicates": duplicates}) }}
+    {% set all_outcomes = outstage.nested(
+        "select event_id, outcome from {} as of_rows union all select event_id, outcome from {} as of_orphans".format(
+            outcomes, orphans
+        )
+    ) %}
+    {{ return({"tally": tally, "outcomes": all_outcomes, "duplicates": duplicates}) }}
 {% endmacro %}
 
 {# A delete and an insert rather than MERGE: the same SQL on both engines, and a first load only appends. #}

@@ -1,1 +1,1 @@
-{{ outstage.dimension_texts(ref("step_checked_rows")) }}
+{{ outstage.dimension_texts(outstage.rows_where(ref("step_checked_rows"), "skip_reason is null")) }}

@@ -1,2 +1,2 @@
 {% set period = {"start": modules.datetime.datetime(2026, 3, 1), "end": modules.datetime.datetime(2026, 3, 5)} %}
-{{ outstage.period_rows(ref("input_metrics_view"), {"sql": "event_time", "kind": "timestamp"}, period, none) }}
+{{ outstage.period_rows(ref("input_metrics_view"), {"event_time": {"sql": "event_time", "kind": "timestamp"} }, period, none) }}

@@ -185,10 +185,10 @@ unit_tests:
         format: sql
         rows: |
           select * from (values (null), ('null_event_time'), ('null_event_time')) as given(skip_reason)
-      - input: ref('step_orphans')
+      - input: ref('step_orphan_fates')
         format: sql
         rows: |
-          select * from (values ('a'), ('b'), ('c')) as given(event_id)
+          select 'orphaned' as outcome from range(3)
     expect:
       format: csv
       rows: |
@@ -211,9 +211,9 @@ unit_tests:
         format: sql
         rows: |
           select '' as skip_reason where false
-      - input: ref('step_orphans')
+      - input: ref('step_orphan_fates')
         format: sql
         rows: |
-          select '' as event_id where false
+          select '' as outcome where false
     expect:
       rows: []

@@ -58,14 +58,14 @@ unit_tests:
       - input: ref('outstage_events')
         format: csv
         rows: |
-          dataset
-          usage
-          Usage
-          Usage
+          dataset,event_time
+          usage,2026-01-01
+          Usage,2026-03-01 10:00:00
+          Usage,2026-03-04 23:59:59
     expect:
       rows:
         - code: removed_dataset
           subject: Usage
           message: >-
             The dataset Usage has left the settings but holds 2 events, which count twice after a rename. To remove
-            them: outstage delete Usage --from T --to T
+            them: outstage delete Usage --from 2026-03-01 --to 2026-03-05

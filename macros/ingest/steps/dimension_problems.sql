@@ -12,7 +12,9 @@
             limit 10
         ),
 
-        fixed_objects as (select distinct fixed_dimensions from {{ sets }} as sets),
+        fixed_objects as (
+            select distinct {{ outstage.exact_object("fixed_dimensions") }} as fixed_dimensions from {{ sets }} as sets
+        ),
 
         fixed_entries as ({{ outstage.object_entries("fixed_objects", "fixed_dimensions") }}),
 
@@ -21,7 +23,7 @@
             from fixed_entries
             where
                 not {{ outstage.is_in("entry_key", outstage.fixed_keys()) }}
-                or (entry_key = 'is_marketplace' and entry_value not in ('true', 'false'))
+                or (entry_key = 'is_marketplace' and {{ outstage.exact_text("entry_value") }} not in ('true', 'false'))
             order by 1
             limit 10
         ),

@@ -15,11 +15,7 @@
             from {{ checked_rows }} as checked_rows
             inner join
                 {{ texts }} as texts
-                on {{ outstage.agreeing(
-                    "checked_rows",
-                    "texts",
-                    ["raw_labels", "raw_project_labels", "raw_system_labels", "raw_fixed_dimensions"],
-                ) }}
+                on {{ outstage.agreeing("checked_rows", "texts", outstage.raw_dimension_columns()) }}
             inner join {{ sets }} as sets on texts.set_id = sets.set_id
             where checked_rows.skip_reason is null
         )

@@ -13,6 +13,14 @@
             union all
             select dataset, 'warehouse_source', warehouse_source, {{ outstage.literal(dataset.warehouse_source) }}
             from stored
+        ),
+
+        with_generated_ids as (
+            select {{ outstage.delete_all_command() }} as command
+            from {{ events }} as events
+            where dataset in (select dataset from settings where old_value <> new_value)
+            group by dataset
+            having {{ outstage.any_row("has_generated_id") }}
         )
 
     select
@@ -20,9 +28,10 @@
         setting as subject,
         {{ outstage.say(
             "{setting} changed from '{old_value}' to '{new_value}'. It is part of generated IDs, so history would count twice."
-            ~ " Set it back to '{old_value}', or remove the events (outstage delete {dataset} --from T --to T) and backfill."
+            ~ " Set it back to '{old_value}', or remove the events ({command}) and backfill."
         ) }}
         as message
     from settings
-    where old_value <> new_value and dataset in (select dataset from {{ events }} as events where has_generated_id)
+    inner join with_generated_ids on true
+    where old_value <> new_value
 {% endmacro %}

@@ -40,4 +40,16 @@
         ) }}
     from tally
     where outcome = 'orphaned'
+
+    union all
+
+    select
+        'orphans_waiting',
+        dataset,
+        {{ outstage.say(
+            "The view no longer has the rows of {events}, which a run deletes once their 90 minutes have passed.",
+            events=outstage.counted("row_count", "stored event"),
+        ) }}
+    from tally
+    where outcome = 'orphan_waiting'
 {% endmacro %}

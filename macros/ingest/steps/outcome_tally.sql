@@ -1,4 +1,4 @@
-{# Rows counted by outcome or skip reason, and the orphaned events. #}
+{# Rows counted by outcome or skip reason, and the orphans by theirs. #}
 {% macro outcome_tally(outcomes, checked_rows, orphans) %}
     select
         outcome, stored_dataset, count(*) as row_count, sum(byte_count) as byte_count, min(stored_time) as oldest_stored
@@ -10,7 +10,7 @@
     where skip_reason is not null
     group by skip_reason
     union all
-    select 'orphaned', null, count(*), null, null
+    select outcome, null, count(*), null, null
     from {{ orphans }} as orphans
-    having count(*) > 0
+    group by outcome
 {% endmacro %}

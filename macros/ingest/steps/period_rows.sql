@@ -1,8 +1,16 @@
-{# The view's rows in a period, at most `limit` of them. Rows with no time belong to every period. #}
-{% macro period_rows(view, time_column, period, limit) %}
+{#
+    The view's rows in a period, at most `limit` of them. Rows with no time belong to every period, and so do those
+    whose ID is in `wanted_ids`, if that is given.
+#}
+{% macro period_rows(view, columns, period, limit, wanted_ids=none) %}
     select *
     from {{ view }}
-    where {{ time_column.sql }} is null or ({{ outstage.in_period(period, outstage.utc_time(time_column)) }})
+    where
+        {{ columns.event_time.sql }} is null
+        or ({{ outstage.in_period(period, outstage.utc_time(columns.event_time)) }})
+        {% if wanted_ids %}
+            or {{ outstage.exact_text(columns.event_id.sql) }} in (select event_id from {{ wanted_ids }} as wanted_ids)
+        {% endif %}
     {% if limit %} limit {{ limit }} {% endif %}
 {% endmacro %}
 

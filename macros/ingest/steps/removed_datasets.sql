@@ -5,7 +5,8 @@
         dataset as subject,
         {{ outstage.say(
             "The dataset {dataset} has left the settings but holds {events}, which count twice after a rename."
-            ~ " To remove them: outstage delete {dataset} --from T --to T",
+            ~ " To remove them: {command}",
+            command=outstage.delete_all_command(),
             events=outstage.counted("count(*)", "event"),
         ) }} as message
     from {{ events }} as events

@@ -1,0 +1,32 @@
+{#
+    A rule, under `orphans: delete`: the period would be left with under half as many events as it has. Those that an
+    earlier run decided to delete count on neither side.
+#}
+{% macro mass_deletion(orphan_fates, events, read_ids, dataset_name, period) %}
+    with
+        fates as (select * from {{ orphan_fates }} as fates where {{ outstage.in_period(period) }}),
+
+        counts as (
+            select
+                (
+                    select count(*)
+                    from {{ events }} as events
+                    where dataset = {{ outstage.literal(dataset_name) }} and {{ outstage.in_period(period) }}
+                )
+                - (select count(*) from fates where not is_new and outcome <> 'orphaned') as old_count,
+                (select count(distinct event_id) from {{ read_ids }} as read_ids)
+                + (select count(*) from fates where outcome = 'orphaned') as new_count
+        )
+
+    select
+        'mass_deletion' as code,
+        {{ outstage.literal(dataset_name) }} as subject,
+        {{ outstage.say(
+            "deleting its orphans would take the period read from {old} to {new}, a loss of more than half"
+            ~ " (orphans: delete).",
+            old=outstage.counted("old_count", "event"),
+            new=outstage.with_commas("new_count"),
+        ) }} as message
+    from counts
+    where 2 * new_count < old_count
+{% endmacro %}

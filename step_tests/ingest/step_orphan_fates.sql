@@ -1,0 +1,10 @@
+{% set period = {"start": modules.datetime.datetime(2026, 3, 3), "end": none} %}
+{{ outstage.orphan_fates(
+    ref("step_orphans"),
+    ref("step_skipped_events"),
+    ref("outstage_waiting_orphans"),
+    ref("outstage_events"),
+    ref("input_event_ids"),
+    period,
+    modules.datetime.datetime(2026, 3, 5),
+) }}
