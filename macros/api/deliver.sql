@@ -3,11 +3,31 @@
     {% set state, route = run.state, outstage.route_of(run, name) %}
     {{ return(outstage.query(outstage.delivery_backlog(
         outstage.nested(outstage.pending_events(state.events, state.ledger, state.rejected_events, route)),
-        outstage.nested(outstage.pending_deletes(state.ledger, state.events, route)),
+        outstage.nested(outstage.deletes_of(run, route)),
+        state.ledger,
         state.rejected_events,
         outcomes or outstage.no_rows({"event_id": "text", "outcome": "text"}),
         route,
     ))[0]) }}
+{% endmacro %}
+
+{% macro api_delivery_problems(run, name) %} {{ return(outstage.delivery_problems(run, name)) }} {% endmacro %}
+
+{# Deletes that no run sends, since their dataset no longer delivers and none that does carries them. #}
+{% macro api_stranded_deletes(run) %}
+    {% set delivering = run.settings.datasets.values() | selectattr("deliver") | map(attribute="name") | list %}
+    {% set conditions = [outstage.is_in("dataset", delivering)] %}
+    {% for name in delivering %}
+        {% do conditions.append("(" ~ outstage.carried_by(run, outstage.route_of(run, name)) ~ ")") %}
+    {% endfor %}
+    {% set uncarried = outstage.rows_where(run.state.ledger, "not (" ~ conditions | join(" or ") ~ ")") %}
+    {% set counts %}
+        select dataset, destination, provider, count(*) as deletes
+        from ({{ outstage.pending_deletes(uncarried, run.state.events, run.state.providers) }}) as pending_deletes
+        group by 1, 2, 3
+        order by 1, 2, 3
+    {% endset %}
+    {{ return(outstage.query(counts)) }}
 {% endmacro %}
 
 {% macro api_open_outbox(run, name) %}
@@ -16,7 +36,7 @@
 
 {# Tuples of (place, opening, value), straight from the cursor: no Jinja touches the rows. #}
 {% macro api_event_bodies(run, outbox, first, last) %}
-    {% set bodies = outstage.event_bodies(outstage.outbox_page(outbox.event_table, first, last)) %}
+    {% set bodies = outstage.event_bodies(outstage.outbox_page(outbox.event_table, first, last), outbox.provider) %}
     {{ return(outstage.fetch("select * from (" ~ bodies ~ ") as bodies order by place").rows) }}
 {% endmacro %}
 
@@ -25,20 +45,21 @@
     {% do outstage.record_reply(run.state.ledger, outbox.route, page, {"acknowledged_at": run.now}) %}
 {% endmacro %}
 
-{% macro api_set_event_aside(run, outbox, place, reason) %}
-    {% set page = outstage.outbox_page(outbox.event_table, place, place) %}
+{% macro api_set_events_aside(run, outbox, first, last, reason) %}
+    {% set page = outstage.outbox_page(outbox.event_table, first, last) %}
     {% do outstage.record_reply(
         run.state.rejected_events, outbox.route, page, {"reason": reason, "rejected_at": run.now}
     ) %}
 {% endmacro %}
 
-{% macro api_deleted_ids(run, outbox, first, last) %}
+{% macro api_delete_page(run, outbox, first, last) %}
     {% set page = outstage.outbox_page(outbox.delete_table, first, last) %}
-    {{ return(outstage.fetch("select event_id from " ~ page ~ " as page order by place").rows | map("first") | list) }}
+    {{ return(outstage.query("select provider, event_id, acknowledged_at from " ~ page ~ " as page order by place")) }}
 {% endmacro %}
 
-{% macro api_acknowledge_deletes(run, outbox, first, last) %}
-    {% do outstage.forget_deleted_events(run, outbox.route, outstage.outbox_page(outbox.delete_table, first, last)) %}
+{% macro api_acknowledge_deletes(run, outbox, first, last, provider) %}
+    {% set page = outstage.outbox_page(outbox.delete_table, first, last) %}
+    {% do outstage.forget_deleted_events(run, outstage.rows_where(page, outstage.matching({"provider": provider}))) %}
 {% endmacro %}
 
 {% macro api_request_resend(run, name, period) %}

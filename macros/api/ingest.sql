@@ -11,8 +11,9 @@
     {{ return({"last_success": outstage.query(latest)[0].started_at, "gaps": outstage.query(gaps)}) }}
 {% endmacro %}
 
-{% macro api_ingest(run, name, start, end, committed) %}
-    {{ return(outstage.ingest(run, run.settings.datasets[name], {"start": start, "end": end}, committed)) }}
+{% macro api_ingest(run, name, start, end, is_full, committed) %}
+    {% set period = {"start": start, "end": end, "is_full": is_full} %}
+    {{ return(outstage.ingest(run, run.settings.datasets[name], period, committed)) }}
 {% endmacro %}
 
 {# None if the dataset is neither in the settings nor in the state. #}

@@ -17,13 +17,8 @@
 {# The IDs of the user's nodes that an export reads, for `outstage run --build`. #}
 {% macro api_export_inputs(run, name, with_stage) %}
     {% set export = run.settings.datasets.get(name) or run.settings.segments[name] %}
-    {% set origins = (
-        [
-            export, export.get("workspaces"), export.get("lifecycle")
-        ] | select("mapping") | map(attribute="model") | select | list
-    ) %}
     {% set ids = [] %}
-    {% for model_name in (export.get("models", []) if with_stage else []) + origins %}
+    {% for model_name in (export.input_models if with_stage else outstage.origin_models(export)) %}
         {% do ids.append(outstage.user_node(model_name).unique_id) %}
     {% endfor %}
     {{ return(ids) }}
@@ -35,8 +30,6 @@
         {{ return(outstage.validate_segment(run, run.settings.segments[name])) }}
     {% endif %}
     {% set dataset = run.settings.datasets[name] %}
-    {{ return({
-        "problems": outstage.dataset_problems(run, dataset, outstage.read_view(outstage.origin_relation(dataset))),
-        "warnings": [],
-    }) }}
+    {% set of_view = outstage.dataset_problems(run, dataset, outstage.read_view(outstage.origin_relation(dataset))) %}
+    {{ return({"problems": of_view + (outstage.delivery_problems(run, name) if dataset.deliver else []), "warnings": []}) }}
 {% endmacro %}

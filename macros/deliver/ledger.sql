@@ -16,9 +16,8 @@
     {% do outstage.send(record) %}
 {% endmacro %}
 
-{% macro forget_deleted_events(run, route, page) %}
-    {% set is_deleted = "event_id in (select event_id from " ~ page ~ " as page)" %}
-    {% do outstage.send(outstage.delete_where(run.state.ledger, outstage.matching(route) ~ " and " ~ is_deleted)) %}
+{% macro forget_deleted_events(run, page) %}
+    {% do outstage.send(outstage.delete_listed(run.state.ledger, page, ["destination", "dataset", "event_id"])) %}
 {% endmacro %}
 
 {# Drops rejections of events that have changed since, and acknowledgements that a newer one replaced. #}

@@ -23,12 +23,15 @@ class DeliverSettings(TypedDict):
 
 class DatasetSettings(TypedDict):
     name: str
+    input_models: list[str]
     lookback_days: int
+    reread_days: int
     deliver: DeliverSettings | None
 
 
 class SegmentSettings(TypedDict):
     name: str
+    input_models: list[str]
 
 
 class Settings(TypedDict):
@@ -38,6 +41,7 @@ class Settings(TypedDict):
     target: str
     account_id: str
     lease_seconds: int | None  # None where the engine needs no lease.
+    accepted: list[str]  # In lowercase.
     datasets: dict[str, DatasetSettings]
     segments: dict[str, SegmentSettings]
     problems: list[str]
@@ -186,6 +190,7 @@ class Backlog(TypedDict):
 
 class Outbox(TypedDict):
     events: int
+    out_of_range: int
     deletes: int
     deletes_due: int
     set_aside: int
@@ -193,6 +198,19 @@ class Outbox(TypedDict):
 
 # An event's place in the outbox, its JSON up to the value, and the value.
 EventBody = tuple[int, str, float]
+
+
+class PendingDelete(TypedDict):
+    provider: str
+    event_id: str
+    acknowledged_at: datetime
+
+
+class StrandedDeletes(TypedDict):
+    dataset: str
+    destination: str
+    provider: str
+    deletes: int
 
 
 class PruneFailure(TypedDict):

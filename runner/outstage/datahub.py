@@ -1,23 +1,27 @@
 """HTTP to DoiT's DataHub API. The token stays inside this module."""
 
+import json
 import logging
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import requests
-from requests.adapters import HTTPAdapter
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from outstage import __version__
 from outstage.api_types import DeliverSettings
+from outstage.bounded_http import BoundedAdapter
 from outstage.errors import Refused
 
-TIMEOUT_SECONDS = (10, 125)  # The API's edge gives up at 120.
+TIMEOUT_SECONDS = (10, 125)  # To connect, and for the whole reply. The API's edge gives up at 120.
 LONGEST_WAIT_SECONDS = 120
 REASON_LIMIT = 1000
+BODY_LIMIT = 65_536
+SUCCESS_STATUSES = {"/events": 201, "/events/delete": 200}
 RETRIED_STATUSES = {408, 429, *range(500, 600)}
 
 # urllib3's warnings reach standard error and quote a garbled reply as it came, token and all.
@@ -27,6 +31,7 @@ logging.getLogger("urllib3").setLevel(logging.ERROR)
 class Verdict(Enum):
     ACCEPTED = auto()
     REJECTED = auto()  # Something in this body is wrong.
+    TOO_EARLY = auto()  # The same body may pass later.
     UNAVAILABLE = auto()  # The retries ran out.
     FORBIDDEN = auto()  # No other request would fare better.
 
@@ -35,6 +40,15 @@ class Verdict(Enum):
 class Reply:
     verdict: Verdict
     reason: str = ""
+    # The words of the API's own JSON error. Without them, a refusal may be a proxy's or a gateway's.
+    error: str | None = None
+
+
+def _json_text(body: str, key: str) -> str | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(document := json.loads(body), dict) and isinstance(text := document.get(key), str):
+            return text
+    return None
 
 
 class PatientRetry(Retry):
@@ -71,7 +85,7 @@ class DataHub:
             raise_on_status=False,
         )
         self._http = requests.Session()
-        self._http.mount(self._url, HTTPAdapter(max_retries=retry))
+        self._http.mount(self._url, BoundedAdapter(max_retries=retry))
         # Plain HTTP is for loopback alone, and a proxy would carry the token off the machine.
         self._http.trust_env = self._url.startswith("https:")
         # As `auth`, so that a .netrc entry cannot take its place.
@@ -86,20 +100,27 @@ class DataHub:
 
     def post(self, path: str, body: bytes) -> Reply:
         try:
-            response = self._http.post(self._url + path, body, timeout=TIMEOUT_SECONDS, allow_redirects=False)
+            with self._http.post(
+                self._url + path, body, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True
+            ) as response:
+                text = response.raw.read(BODY_LIMIT, decode_content=True).decode(errors="replace").strip()
         except (requests.RequestException, HTTPError) as error:
             return Reply(Verdict.UNAVAILABLE, self._redacted(str(error)))
 
-        status = response.status_code
-        if 200 <= status < 300:
+        status, complaint = response.status_code, _json_text(text, "error")
+        if status == SUCCESS_STATUSES[path] and _json_text(text, "message") is not None and not complaint:
             return Reply(Verdict.ACCEPTED)
-        reason = self._redacted(f"HTTP {status}: {response.text.strip()}")
+        reason = self._redacted(f"HTTP {status}: {text}")
+        if 200 <= status < 300:
+            return Reply(Verdict.FORBIDDEN, f"{reason} That is not DataHub's receipt. Check deliver.url and any proxy.")
         if status in RETRIED_STATUSES:
             return Reply(Verdict.UNAVAILABLE, reason)
         if status == 400 and re.search(r"tenant[_ -]id[_ ](is )?(required|mismatch)", reason, re.IGNORECASE):
             return Reply(Verdict.FORBIDDEN, f"{reason} Check deliver.tenant_id.")
-        if status in (400, 409, 413, 422, 425):
-            return Reply(Verdict.REJECTED, reason)
+        if status in (409, 425):
+            return Reply(Verdict.TOO_EARLY, reason)
+        if status in (400, 413, 422):
+            return Reply(Verdict.REJECTED, reason, self._redacted(complaint) if complaint else None)
         advice = "the token and its DataHubAdmin scope" if status in (401, 403) else "deliver.url"
         return Reply(Verdict.FORBIDDEN, f"{reason} Check {advice}.")
 

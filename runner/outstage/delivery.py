@@ -3,8 +3,10 @@
 import json
 from collections.abc import Sequence
 from contextlib import closing
+from datetime import timedelta
+from typing import NamedTuple
 
-from outstage.api_types import DatasetSettings, EventBody, Part
+from outstage.api_types import DatasetSettings, EventBody, Part, PendingDelete
 from outstage.datahub import DataHub, Reply, Verdict
 from outstage.errors import Refused
 from outstage.jobs import Outcome, add_warning, new_part
@@ -14,6 +16,21 @@ PAGE_EVENTS = 50_000
 DELETE_BATCH = 1_000
 SPLIT_REQUEST_LIMIT = 250
 OUTAGE_BATCH_LIMIT = 3
+# No difference between clocks explains a delete that is refused as too early this long after its event was sent.
+LONGEST_DELETE_WAIT = timedelta(days=1)
+OUT_OF_RANGE = "Not sent: its time is more than two years from now, which DataHub refuses."
+
+
+class Refusal(NamedTuple):
+    """The reply to a request for one event alone."""
+
+    place: int
+    reply: Reply
+
+
+def require_same_provider(run: Run, dataset: DatasetSettings) -> None:
+    if run.session.is_sending(dataset) and (problems := run.api.delivery_problems(dataset["name"])):
+        raise Refused(f"Dataset {dataset['name']}: {problems[0]['message']}")
 
 
 def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings) -> None:
@@ -37,6 +54,9 @@ class Delivery:
         self._outbox = run.api.open_outbox(name)
         self._sent = self._deleted = self._bytes = self._outages = 0
         self._splits_left = SPLIT_REQUEST_LIMIT
+        self._refusals: list[Refusal] = []
+        # Errors that say nothing of an event: none of the API's own, or one that a whole batch met alike.
+        self._blanket_errors: set[str | None] = {None}
         self._rejections: list[str] = []
         self._trouble: str | None = None
         self._delete_refusal = ""
@@ -50,15 +70,41 @@ class Delivery:
             self._trouble = interrupts.note()
         except Refused as stop:
             self._trouble = interrupts.reason or stop.message
+        self._set_bad_events_aside()
         return self._part()
 
     def _send_events(self) -> None:
-        page_size = PAGE_EVENTS // self._batch_size * self._batch_size
-        for skip in range(0, self._outbox["events"], page_size):
-            page = self._run.api.event_bodies(self._outbox, first=skip + 1, last=skip + page_size)
+        total, page_size = self._outbox["events"], PAGE_EVENTS // self._batch_size * self._batch_size
+        for skip in range(0, total, page_size):
+            page = self._run.api.event_bodies(self._outbox, first=skip + 1, last=min(skip + page_size, total))
             for start in range(0, len(page), self._batch_size):
-                self._run.progress("sending events", skip + start, self._outbox["events"])
-                self._send_batch(page[start : start + self._batch_size])
+                self._run.progress("sending events", skip + start, total)
+                batch, sent, refused = page[start : start + self._batch_size], self._sent, len(self._refusals)
+                try:
+                    self._send_batch(batch)
+                finally:
+                    if len(batch) > 1 and self._sent == sent:
+                        self._note_if_alike(self._refusals[refused:])
+
+    def _note_if_alike(self, refusals: Sequence[Refusal]) -> None:
+        if len(errors := {refusal.reply.error for refusal in refusals}) == 1:
+            self._blanket_errors |= errors
+
+    def _set_bad_events_aside(self) -> None:
+        if self._outbox["events"] > 1 and not self._sent:
+            self._note_if_alike(self._refusals)
+        for place, reply in self._refusals:
+            if reply.error not in self._blanket_errors:
+                self._set_aside(place, place, reply.reason)
+            elif not self._trouble:
+                doubt = "Every part of a batch was refused alike" if reply.error else "That error is not DataHub's own"
+                self._trouble = f"{reply.reason} {doubt}, so no event was set aside for it."
+        if count := self._outbox["out_of_range"]:
+            self._set_aside(self._outbox["events"] + 1, self._outbox["events"] + count, OUT_OF_RANGE)
+
+    def _set_aside(self, first: int, last: int, reason: str) -> None:
+        self._run.api.set_events_aside(self._outbox, first, last, reason)
+        self._rejections += [reason] * (last - first + 1)
 
     def _send_batch(self, events: Sequence[EventBody]) -> None:
         """DataHub takes a batch whole or not at all, so a rejected one is halved until its bad events stand alone."""
@@ -68,8 +114,7 @@ class Delivery:
             self._run.api.acknowledge_events(self._outbox, first=events[0][0], last=events[-1][0])
             self._sent += len(events)
         elif reply.verdict is Verdict.REJECTED and len(events) == 1:
-            self._run.api.set_event_aside(self._outbox, place=events[0][0], reason=reply.reason)
-            self._rejections.append(reply.reason)
+            self._refusals.append(Refusal(events[0][0], reply))
         elif reply.verdict is Verdict.REJECTED and self._splits_left >= 2:
             self._splits_left -= 2
             middle = len(events) // 2
@@ -85,16 +130,22 @@ class Delivery:
         for skip in range(0, due, DELETE_BATCH):
             self._run.progress("sending deletes", skip, due)
             first, last = skip + 1, min(skip + DELETE_BATCH, due)
-            ids = self._run.api.deleted_ids(self._outbox, first, last)
-            body = json.dumps({"dataset": self._name, "eventIds": ids}, ensure_ascii=False, separators=(",", ":"))
-            reply = self._post("/events/delete", body)
-            if reply.verdict is Verdict.ACCEPTED:
-                self._run.api.acknowledge_deletes(self._outbox, first, last)
-                self._deleted += len(ids)
-            elif reply.verdict is Verdict.REJECTED:
-                self._delete_refusal = f" DataHub said: {reply.reason}"
-            else:
-                self._trouble = reply.reason
+            page = self._run.api.delete_page(self._outbox, first, last)
+            for provider in dict.fromkeys(delete["provider"] for delete in page):
+                deletes = [delete for delete in page if delete["provider"] == provider]
+                if self._send_delete_batch(provider, deletes):
+                    self._run.api.acknowledge_deletes(self._outbox, first, last, provider)
+                    self._deleted += len(deletes)
+
+    def _send_delete_batch(self, provider: str, deletes: Sequence[PendingDelete]) -> bool:
+        document = {"dataset": provider, "eventIds": [delete["event_id"] for delete in deletes]}
+        reply = self._post("/events/delete", json.dumps(document, ensure_ascii=False, separators=(",", ":")))
+        may_be_early = self._run.now - deletes[-1]["acknowledged_at"] < LONGEST_DELETE_WAIT
+        if may_be_early and (reply.verdict is Verdict.TOO_EARLY or reply.error):
+            self._delete_refusal = f" DataHub said: {reply.reason}"
+        elif reply.verdict is not Verdict.ACCEPTED:
+            self._trouble = reply.reason
+        return reply.verdict is Verdict.ACCEPTED
 
     def _post(self, path: str, body: str) -> Reply:
         """One failing batch does not hold up the rest, but several in a row mean that the API is down."""
@@ -108,7 +159,7 @@ class Delivery:
         return reply
 
     def _part(self) -> Part:
-        unsent = self._outbox["events"] - self._sent - len(self._rejections)
+        unsent = self._outbox["events"] + self._outbox["out_of_range"] - self._sent - len(self._rejections)
         waiting = self._outbox["deletes"] - self._deleted
         retry = f"They are sent again when they change, or with: outstage resend {self._name} --rejected"
         failures = []
@@ -118,7 +169,7 @@ class Delivery:
             )
         if self._rejections:
             failures.append(
-                f"Events that DataHub rejected, now in outstage_rejected_events: {len(self._rejections):,}. "
+                f"Events that DataHub does not take, now in outstage_rejected_events: {len(self._rejections):,}. "
                 f"The first: {self._rejections[0]} {retry}"
             )
         part = new_part(

@@ -12,13 +12,15 @@ from outstage.window import Period, Window, backfill_command, next_window, remai
 
 def ingest_window(run: Run, outcome: Outcome, dataset: DatasetSettings, full: bool) -> None:
     coverage = run.api.coverage(dataset["name"])
-    window = next_window(run.now, coverage["last_success"], dataset["lookback_days"], full)
-    _ingest(run, outcome, dataset["name"], coverage, window, start=window.start, end=None)
+    window = next_window(run.now, coverage["last_success"], dataset["lookback_days"], full, dataset["reread_days"])
+    _ingest(run, outcome, dataset["name"], coverage, window, start=window.start, end=None, is_full=full)
 
 
 def backfill_period(run: Run, outcome: Outcome, dataset: DatasetSettings, period: Period, reaches_now: bool) -> None:
     coverage = run.api.coverage(dataset["name"])
-    window = next_window(run.now, coverage["last_success"], dataset["lookback_days"])
+    window = next_window(
+        run.now, coverage["last_success"], dataset["lookback_days"], reread_days=dataset["reread_days"]
+    )
     covers_window = period.start <= window.start and reaches_now
     _ingest(run, outcome, dataset["name"], coverage, window if covers_window else None, period.start, period.end)
 
@@ -31,10 +33,11 @@ def _ingest(
     window: Window | None,
     start: datetime,
     end: datetime | None,
+    is_full: bool = False,
 ) -> None:
     """`window` is the one that this read satisfies, if any."""
     try:
-        ingestion = run.api.ingest(name, start, end, outcome.committed)
+        ingestion = run.api.ingest(name, start, end, is_full, outcome.committed)
     except MacroError as error:
         prefix = f"Dataset {name}: "
         raise MacroError(prefix + error.message.removeprefix(prefix)) from error

@@ -50,6 +50,8 @@ def _detail_lines(parts: Sequence[Part]) -> Iterator[str]:
             counts = _counts(part, "rows", ["inserted", "updated", "unchanged", "skipped", "duplicate"])
             yield f"{counted(part['rows_read'], 'row')} read from {part['window_start']}: {counts}"
             yield from (f"  {count:,} {reason}" for reason, count in part["skip_reasons"].items())
+            if deleted := part.get("events_deleted"):
+                yield f"{counted(deleted, 'orphaned event')} deleted"
         elif "events_pending" in part:
             yield f"events: {_counts(part, 'events', ['sent', 'pending', 'set_aside'])}"
             yield f"deletes: {_counts(part, 'deletes', ['sent', 'pending'])}"

@@ -15,6 +15,7 @@ from outstage.errors import BadSetup, Busy, MacroError
 
 PACKAGE = "outstage"
 MESSAGE_LIMIT = 4000
+BUILD_TAG = "outstage_requested"
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,15 @@ def _defer_serializers() -> None:
     from mashumaro.config import BaseConfig
 
     BaseConfig.lazy_compilation = True
+
+
+def _partial_build_variable() -> str | None:
+    """The environment variable, if any, under which dbt would build models from only some of their rows."""
+    for flag in ("EMPTY", "SAMPLE"):
+        given = [name for name in (f"DBT_ENGINE_{flag}", f"DBT_{flag}") if os.environ.get(name)]
+        if given and os.environ[given[0]].strip().lower() not in ("0", "false", "f", "no", "n", "off", ""):
+            return given[0]
+    return None
 
 
 class DbtProject:
@@ -172,6 +182,9 @@ class DbtProject:
 
     def build(self, node_ids: set[str], hooks: set[str], on_node: Callable[[str], None]) -> dict[str, str]:
         """Runs `dbt build` on just these nodes, with the named on-run hooks. Returns why each failed node failed."""
+        if variable := _partial_build_variable():
+            reason = f"{variable} is set, so the models would lack rows. Nothing was built or published. Unset it."
+            return dict.fromkeys(node_ids, reason)
         self._manifest.disabled = {}  # deepcopy fails on disabled nodes, and a build has no use for them.
         manifest = self._manifest.deepcopy()
         for node in list(manifest.nodes.values()):
@@ -182,9 +195,11 @@ class DbtProject:
             if event.info.name == "NodeStart":
                 on_node(event.data.node_info.node_name)
 
-        selection = sorted("fqn:" + ".".join(manifest.nodes[node_id].fqn) for node_id in node_ids)
+        # A selector cannot spell a path that has a space or a comma.
+        for node_id in node_ids:
+            manifest.nodes[node_id].tags.append(BUILD_TAG)
         outcome = self._invoke(
-            ["build", "--indirect-selection", "buildable", "--select", *selection],
+            ["build", "--indirect-selection", "buildable", "--select", f"tag:{BUILD_TAG}"],
             manifest=manifest,
             callbacks=[report],
         )
@@ -195,7 +210,7 @@ class DbtProject:
 
         failures: dict[str, str] = {}
         for result in outcome.result:
-            if result.status in ("error", "fail"):
+            if result.status in ("error", "fail", "partial success"):
                 node = result.node
                 blamed = {"test": node.depends_on_nodes, "unit_test": node.depends_on_nodes, "operation": node_ids}
                 for node_id in blamed.get(node.resource_type, [node.unique_id]):
@@ -203,6 +218,12 @@ class DbtProject:
         for result in outcome.result:
             if result.status == "skipped" and not self.upstream([result.node.unique_id]).intersection(failures):
                 failures[result.node.unique_id] = f"dbt build skipped {result.node.name}."
+        for node_id in node_ids.difference(failures, (result.node.unique_id for result in outcome.result)):
+            if not (node := manifest.nodes[node_id]).is_ephemeral:
+                failures[node_id] = (
+                    f"dbt build did not run {node.name}, so its rows may be stale. "
+                    "Unset any DBT_ variable that narrows a build, such as DBT_EXCLUDE_RESOURCE_TYPES."
+                )
         return failures
 
     def close(self) -> None:

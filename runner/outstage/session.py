@@ -62,6 +62,12 @@ class Session:
         choices = f"Choose from: {', '.join(known)}." if known else "The settings have none."
         return BadSetup("\n".join([f"There is no {noun} named {name}. {choices}", *self.problems]))
 
+    def accept(self, names: Sequence[str], known: Sequence[str], noun: str) -> None:
+        """Lets the held changes of these objects or datasets through, for this command."""
+        lowercase = [name.lower() for name in names]
+        self.require_exports(lowercase, [name.lower() for name in known], noun)
+        self.settings["accepted"] += lowercase
+
     def is_sending(self, dataset: DatasetSettings) -> bool:
         """Whether the dataset delivers on this target."""
         return dataset["deliver"] is not None and self.settings["target"] in (dataset["deliver"]["targets"] or [])

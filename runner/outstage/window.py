@@ -19,14 +19,16 @@ class Window(NamedTuple):
     gap: Period | None
 
 
-def next_window(now: datetime, last_success: datetime | None, lookback_days: int, full: bool = False) -> Window:
+def next_window(
+    now: datetime, last_success: datetime | None, lookback_days: int, full: bool = False, reread_days: int = 1
+) -> Window:
     earliest = midnight(now) - timedelta(days=lookback_days)
     if last_success is None:
         return Window(earliest, None)
-    resume = midnight(last_success) - timedelta(days=1)
-    if resume < earliest:
-        return Window(earliest, Period(resume, earliest))
-    return Window(earliest if full else resume, None)
+    resume = midnight(last_success) - timedelta(days=reread_days)
+    # Rereading the whole lookback always reaches past it, and that alone is no gap.
+    due = resume if reread_days < lookback_days else midnight(last_success) - timedelta(days=min(reread_days, 1))
+    return Window(earliest if full else max(resume, earliest), Period(due, earliest) if due < earliest else None)
 
 
 def remaining_gaps(gaps: Iterable[Period], read: Period) -> list[Period]:

@@ -89,13 +89,14 @@ unit_tests:
           event_id,dataset
           alive,usage
           moved,other
+      - {input: ref('outstage_providers'), rows: [{destination: hub, dataset: usage, provider: API Usage}]}
     expect:
       format: csv
       rows: |
-        place,event_id,acknowledged_at
-        1,b_tied,2026-03-02
-        2,c_tied,2026-03-02
-        3,a_sent_twice,2026-03-04
+        place,event_id,acknowledged_at,provider
+        1,b_tied,2026-03-02,API Usage
+        2,c_tied,2026-03-02,API Usage
+        3,a_sent_twice,2026-03-04,API Usage
 
   - name: events_nearest_to_now_go_first_whether_past_or_future
     model: step_event_outbox
@@ -199,6 +200,7 @@ unit_tests:
         format: sql
         rows: |
           select * from (values ('returns'), ('gone'), ('gone_too')) as given(event_id)
+      - {input: ref('outstage_ledger'), rows: [{destination: hub, dataset: usage, event_id: orphan}]}
       - input: ref('outstage_rejected_events')
         format: csv
         rows: |
@@ -212,6 +214,7 @@ unit_tests:
         rows: |
           select * from (values
             ('both', 'updated'),
+            ('orphan', 'orphan_deleted'),
             ('mended', 'updated'),
             ('returns', 'inserted'),
             ('rejected', 'unchanged'),
@@ -221,4 +224,4 @@ unit_tests:
       format: csv
       rows: |
         events_pending,deletes_pending,events_set_aside
-        4,2,1
+        4,3,1

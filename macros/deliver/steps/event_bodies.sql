@@ -2,14 +2,18 @@
     Each event's JSON up to its value. Snowflake prints doubles with too few digits, so the value travels as a number
     and the runner writes it.
 #}
-{% macro event_bodies(outbox_page) %}
+{% macro event_bodies(outbox_page, provider) %}
     with
         page as (select * from {{ outbox_page }} as outbox_page),
 
         sets as (
-            select min(place) as set_id, {{ outstage.dimension_columns() | join(", ") }}
+            select
+                min(place) as set_id
+                {% for column in outstage.dimension_columns() %}
+                    , {{ outstage.exact_object(column) }} as {{ column }}
+                {% endfor %}
             from page
-            group by {{ outstage.dimension_columns() | join(", ") }}
+            group by 2, 3, 4, 5
         ),
 
         entries as (
@@ -49,9 +53,7 @@
     select
         page.place,
         concat(
-            '{"provider":',
-            {{ outstage.json_string("page.dataset") }},
-            ',"id":',
+            {{ outstage.literal('{"provider":' ~ tojson(provider) ~ ',"id":') }},
             {{ outstage.json_string("page.event_id") }},
             ',"time":"',
             {{ outstage.rfc3339("page.event_time") }},
@@ -63,6 +65,6 @@
         ) as opening,
         page.metric_value
     from page
-    inner join sets on {{ outstage.agreeing("page", "sets", outstage.dimension_columns()) }}
+    inner join sets on {{ outstage.same_dimensions("page", "sets") }}
     left join dimension_lists on sets.set_id = dimension_lists.set_id
 {% endmacro %}

@@ -1,14 +1,14 @@
-{# Nearest to now first: events outside DataHub's time range then come last, and spoil no other's batch. #}
+{#
+    Nearest to now first, so events outside DataHub's two years come last. Two years may have 731 days, and the API
+    judges the last of them itself.
+#}
 {% macro event_outbox(pending_events, now) %}
+    {% set distance = "abs({} - {})".format(
+        outstage.epoch_microseconds("event_time"), outstage.epoch_microseconds(outstage.literal(now))
+    ) %}
     select
         *,
-        row_number() over (
-            order by
-                abs(
-                    {{ outstage.epoch_microseconds("event_time") }}
-                    - {{ outstage.epoch_microseconds(outstage.literal(now)) }}
-                ),
-                event_id
-        ) as place
+        {{ distance }} <= {{ 731 * 86400 * 1000000 }} as is_in_range,
+        row_number() over (order by {{ distance }}, event_id) as place
     from {{ pending_events }} as pending_events
 {% endmacro %}

@@ -1,7 +1,9 @@
+from collections.abc import Sequence
+
 import click
 
 from outstage import clock
-from outstage.commands.common import dbt_options, finish, is_now, parse_period, period_options
+from outstage.commands.common import accept_option, dbt_options, finish, is_now, parse_period, period_options
 from outstage.ingestion import backfill_period
 from outstage.jobs import Job, Outcome, run_jobs, writing
 from outstage.project import DbtOptions
@@ -11,8 +13,11 @@ from outstage.session import Run, open_session
 @click.command()
 @click.argument("dataset")
 @period_options
+@accept_option
 @dbt_options
-def backfill(options: DbtOptions, as_json: bool, dataset: str, start: str | None, end: str | None) -> None:
+def backfill(
+    options: DbtOptions, as_json: bool, dataset: str, start: str | None, end: str | None, accept: Sequence[str]
+) -> None:
     """Re-read any period of a dataset, in chunks that fit max_rows."""
     parse_period(start, end)
 
@@ -23,6 +28,7 @@ def backfill(options: DbtOptions, as_json: bool, dataset: str, start: str | None
 
     with open_session(options) as session:
         session.require_exports([dataset], list(session.datasets), "dataset")
+        session.accept(accept, [dataset], "chosen dataset")
         session.connect()
         with writing(session):
             summaries = run_jobs(session, [Job(f"{dataset}:backfill", work)])

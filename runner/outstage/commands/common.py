@@ -82,6 +82,9 @@ def is_now(text: str | None) -> bool:
     return (text or "").strip().lower() == "now"
 
 
+accept_option = click.option(
+    "--accept", multiple=True, metavar="NAME", help="Let this object's or dataset's held change through, once."
+)
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
 

@@ -16,6 +16,7 @@ vars:
   outstage_segments:
     customers:
       models: [out_orders]      # x__client_id says whose each row is
+      strict: true              # publishes only what is listed, and holds a sudden loss of rows
       workspaces:
         - {workspace_id: elm, client_id: elm}
 """

@@ -16,7 +16,7 @@ def resend(
     options: DbtOptions, as_json: bool, dataset: str, start: str | None, end: str | None, rejected: bool
 ) -> None:
     """Send a period's events, or the rejected ones, to DataHub again."""
-    from outstage.delivery import deliver  # Brings in requests, which --help can do without.
+    from outstage.delivery import deliver, require_same_provider  # Brings in requests, which --help can do without.
 
     if bool(start or end) == rejected:
         raise BadSetup("Choose the events in one way: --from with --to, or --rejected.")
@@ -26,6 +26,7 @@ def resend(
         settings, target = run.session.datasets[dataset], run.session.settings["target"]
         if not run.session.is_sending(settings):
             raise Refused(f"Nothing was sent: the target {target} is not among deliver.targets.")
+        require_same_provider(run, settings)
         run.api.request_resend(dataset, period)
         deliver(run, outcome, settings)
 

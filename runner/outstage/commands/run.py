@@ -6,7 +6,7 @@ from functools import partial
 import click
 
 from outstage.api_types import Summary
-from outstage.commands.common import dbt_options, finish
+from outstage.commands.common import accept_option, dbt_options, finish
 from outstage.errors import BadSetup
 from outstage.ingestion import ingest_window
 from outstage.jobs import Job, Outcome, run_jobs, writing
@@ -23,6 +23,7 @@ class Request:
     workspaces: Sequence[str] = ()
     reset: Sequence[str] = ()
     dry_run: bool = False
+    accept: Sequence[str] = ()
 
 
 @click.command()
@@ -31,6 +32,7 @@ class Request:
 @click.option("--full", is_flag=True, help="Read the whole lookback and stage, and republish.")
 @click.option("--workspace", "workspaces", multiple=True, metavar="ID", help="Publish to this workspace only.")
 @click.option("--reset", multiple=True, metavar="OBJECT", help="Discard this stage object's history and reload it.")
+@accept_option
 @click.option("--dry-run", is_flag=True, help="Count what would change, and change nothing.")
 @dbt_options
 def run(
@@ -41,6 +43,7 @@ def run(
     full: bool,
     workspaces: Sequence[str],
     reset: Sequence[str],
+    accept: Sequence[str],
     dry_run: bool,
 ) -> None:
     """Ingest the datasets, then distribute the segments."""
@@ -49,7 +52,7 @@ def run(
     if workspaces and reset:
         raise BadSetup("--reset discards every client's history, so it cannot be narrowed with --workspace.")
     request = Request(
-        exports, build, full, sorted({w.lower() for w in workspaces}), [name.lower() for name in reset], dry_run
+        exports, build, full, sorted({w.lower() for w in workspaces}), [name.lower() for name in reset], dry_run, accept
     )
     with open_session(options) as session:
         finish(session, run_exports(session, request), as_json, dry_run)
@@ -65,6 +68,9 @@ def run_exports(session: Session, request: Request) -> list[Summary]:
     session.connect()
     with nullcontext() if request.dry_run else writing(session):
         datasets, segments = _chosen_exports(session, request)
+        if request.accept and not session.problems:
+            objects = sorted({found for name in segments for found in Run(session).api.stage_names(name)})
+            session.accept(request.accept, [*datasets, *objects], "chosen dataset or stage object")
         builds = UpstreamBuilds(session, [datasets, segments]) if request.build and not session.problems else None
         jobs = [Job(name, partial(_export, name, request, builds)) for name in [*datasets, *segments]]
         return run_jobs(session, jobs, request.dry_run)
@@ -105,8 +111,11 @@ def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run
         run.api.distribute(name, request.full, request.workspaces, request.reset)
         outcome.parts = None
         return
-    ingest_window(run, outcome, dataset, request.full)
-    if dataset["deliver"]:
-        from outstage.delivery import deliver  # Brings in requests, which --help can do without.
+    if not dataset["deliver"]:
+        ingest_window(run, outcome, dataset, request.full)
+        return
+    from outstage.delivery import deliver, require_same_provider  # Brings in requests, which --help can do without.
 
-        deliver(run, outcome, dataset)
+    require_same_provider(run, dataset)
+    ingest_window(run, outcome, dataset, request.full)
+    deliver(run, outcome, dataset)

@@ -29,11 +29,22 @@ def notes_on(export: Row, survey: Row) -> list[Note]:
     return notes
 
 
-def unlisted_run_notes(survey: Row) -> list[Note]:
-    """Open runs that no export shows, such as a dataset's first backfill."""
+def unlisted_notes(survey: Row) -> list[Note]:
+    """What no export shows: stranded deletes, and open runs such as a dataset's first backfill."""
     listed = {export["export_id"] for export in survey["exports"]}
     unlisted = dict.fromkeys(run["export_id"] for run in survey["open_runs"] if run["export_id"] not in listed)
-    return [note._replace(text=f"{name}: {note.text}") for name in unlisted for note in _open_run_notes(name, survey)]
+    runs = [note._replace(text=f"{name}: {note.text}") for name in unlisted for note in _open_run_notes(name, survey)]
+    return runs + [_stranded_note(stranded) for stranded in survey["stranded_deletes"]]
+
+
+def _stranded_note(stranded: Row) -> Note:
+    name = stranded["dataset"]
+    text = (
+        f"DataHub still holds {counted(stranded['deletes'], 'deleted event')} of {name}, which no longer delivers. "
+        f"Put {name} back in outstage_datasets, with deliver to {stranded['destination']} "
+        f"as the provider '{stranded['provider']}', for this one command:"
+    )
+    return Note("stranded", text, f"outstage resend {name} --rejected")
 
 
 def _open_run_notes(name: str, survey: Row) -> Iterator[Note]:
@@ -60,7 +71,8 @@ def _run_notes(export: Row, survey: Row) -> Iterator[Note]:
             )
     elif export["state"] == "failing":
         yield from (Note("failed", text) for text in _failure_texts(export))
-        yield Note("retry", "Once the cause is mended:", rerun)
+        # Without --build, a model that failed its tests would be published as it stands.
+        yield Note("retry", "Once the cause is mended:", f"{rerun} --build" if export["reads_models"] else rerun)
 
 
 def _failure_texts(export: Row) -> Iterator[str]:

@@ -28,7 +28,8 @@ def survey(reader: Run, max_age: int | None = None) -> Row:
         export["state"] = _state(export, name in killed, max_age) if export["in_settings"] else None
         exports.append(export)
 
-    is_sound = not session.problems and not any(export["state"] in UNHEALTHY for export in exports)
+    stranded = reader.api.stranded_deletes()
+    is_sound = not session.problems and not stranded and not any(export["state"] in UNHEALTHY for export in exports)
     return {
         "status": "Success" if is_sound else "Fail",
         "now": reader.now,
@@ -38,6 +39,7 @@ def survey(reader: Run, max_age: int | None = None) -> Row:
         "problems": session.problems,
         **activity,
         "exports": exports,
+        "stranded_deletes": stranded,
     }
 
 
@@ -57,6 +59,7 @@ def _activity(reader: Run) -> Row:
 def _export(reader: Run, name: str, last_run: LastRun | None) -> Row:
     last_success = last_run["last_success_at"] if last_run else None
     run_id = last_run["run_id"] if last_run else None
+    settings = reader.session.datasets.get(name) or reader.session.segments.get(name)
     if name in reader.session.datasets:
         kind, details = "dataset", _dataset_details(reader, reader.session.datasets[name], run_id)
     elif name in reader.session.segments:
@@ -70,6 +73,7 @@ def _export(reader: Run, name: str, last_run: LastRun | None) -> Row:
         "last_run": last_run and {k: v for k, v in last_run.items() if k not in ("export_id", "last_success_at")},
         "last_success_at": last_success,
         "age_seconds": age_seconds(last_success, reader.now),
+        "reads_models": bool(settings and settings["input_models"]),
         **details,
     }
 
@@ -92,8 +96,8 @@ def _gaps(reader: Run, dataset: DatasetSettings) -> list[Row]:
     stored = [Period(row["gap_start"], row["gap_end"]) for row in coverage["gaps"]]
     gaps = [{**gap._asdict(), "is_upcoming": False, "command": backfill_command(name, gap)} for gap in stored]
     # The settings may hold an impossible lookback, which `problems` reports.
-    lookback_days = min(dataset["lookback_days"], 36500)
-    if gap := next_window(reader.now, coverage["last_success"], lookback_days).gap:
+    lookback_days, reread_days = min(dataset["lookback_days"], 36500), min(dataset["reread_days"], 36500)
+    if gap := next_window(reader.now, coverage["last_success"], lookback_days, reread_days=reread_days).gap:
         # Only a backfill that reaches now moves the window. After any other, the next run would still open the gap.
         command = f"outstage backfill {name} --from {short_text(gap.start)} --to now"
         gaps.append({**gap._asdict(), "is_upcoming": True, "command": command})

@@ -9,7 +9,7 @@ from datetime import datetime
 import click
 
 from outstage.health.ages import ago, minute_text
-from outstage.health.notes import Note, notes_on, unlisted_run_notes
+from outstage.health.notes import Note, notes_on, unlisted_notes
 from outstage.health.survey import UNHEALTHY
 from outstage.output import counted
 from outstage.session import Row
@@ -18,7 +18,7 @@ LABEL_WIDTH = 14
 COLOURS = {
     "ok": "green",
     "running": "cyan",
-    **dict.fromkeys(["failing", "failed", "killed", "problem"], "red"),
+    **dict.fromkeys(["failing", "failed", "killed", "problem", "stranded"], "red"),
     **dict.fromkeys(["stale", "never_run", "missing", "gap", "orphaned", "pending", "set aside", "warning"], "yellow"),
 }
 
@@ -40,7 +40,7 @@ def _general_notes(survey: Row) -> Iterator[Note]:
         yield Note("", "No export can run until that is mended. What follows is the recorded state.")
     if survey["lease_holder"]:
         yield Note("lease", f"Held by {survey['lease_holder']}.")
-    yield from unlisted_run_notes(survey)
+    yield from unlisted_notes(survey)
 
 
 def _heading(export: Row) -> str:
@@ -87,6 +87,8 @@ def _verdict(survey: Row) -> str:
     counts = [f"{states.count(state):,} {state.replace('_', ' ')}" for state in ("ok", *UNHEALTHY) if state in states]
     if gaps := sum(len(export.get("gaps", [])) for export in survey["exports"]):
         counts.append(f"{counted(gaps, 'gap')} to fill")
+    if stranded := sum(dataset["deletes"] for dataset in survey["stranded_deletes"]):
+        counts.append(counted(stranded, "stranded delete"))
     if survey["problems"]:
         counts.append(f"{counted(len(survey['problems']), 'problem')} in the project")
     return f"{counted(len(states), 'export')}: {', '.join(counts)}."

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from outstage import __version__
 from outstage.health.ages import DAY, HOUR, age_seconds, ago, minute_text
-from outstage.health.notes import notes_on, unlisted_run_notes
+from outstage.health.notes import notes_on, unlisted_notes
 from outstage.output import counted
 from outstage.report.charts import ROW_COLOURS, RUN_COLOURS, period_name, stacked_bars
 from outstage.session import Row
@@ -39,7 +39,7 @@ def render_page(survey: Row, history: Row) -> str:
         version=__version__,
         period=period_name(history["period_seconds"]),
         notes_on=partial(notes_on, survey=survey),
-        unlisted_run_notes=unlisted_run_notes(survey),
+        unlisted_notes=unlisted_notes(survey),
         stacked_bars=partial(stacked_bars, history),
         run_colours=RUN_COLOURS,
         row_colours=ROW_COLOURS,
