@@ -82,8 +82,8 @@ def test_values_and_text_survive_sending_rejection_resending_and_deletion(projec
     project.db.table("metrics", f"{COLUMNS}, {objects}", [*rows, ("bare", DAY, "cost", 1.0, None, None, None, None)])
     project.configure({"usage": project.dataset(deliver=hub.settings())})
 
-    complaint = " ".join(AWKWARD)
-    hub.fault = lambda request: Answer(400, f"{complaint} {TOKEN}") if "bare" in request.ids else None
+    complaint = json.dumps({"error": " ".join([*AWKWARD, TOKEN])}, ensure_ascii=False)
+    hub.fault = lambda request: Answer(400, complaint) if "bare" in request.ids else None
     project.run(code=1)
     for n, (text, value) in enumerate(zip(AWKWARD, values, strict=True)):
         event = hub.events[text]
@@ -97,7 +97,7 @@ def test_values_and_text_survive_sending_rejection_resending_and_deletion(projec
             ("fixed", "sku_id"): text,
             ("fixed", "is_marketplace"): n % 2 == 0,
         }
-    reason = f"HTTP 400: {complaint} [token]"
+    reason = f"HTTP 400: {complaint.replace(TOKEN, '[token]')}"
     assert project.db.sql("select event_id, reason from {s}.outstage_rejected_events") == [("bare", reason)]
     assert reason in json.loads(project.summaries("files")[0][0])[1]["message"]
 

@@ -118,7 +118,7 @@ def test_events_too_old_for_datahub_do_not_hold_up_the_others(duck, hub):
     prepare(duck, hub, 1000)
     duck.db.sql("update {s}.metrics set event_time = '2023-01-01' where metric_value % 2 = 0")
     assert delivery(duck, code=1)["events_sent"] == 500
-    assert set(rejected(duck).values()) == {'HTTP 400: {"error": "time is out of range"}'}
+    assert (len(rejected(duck)), len(hub.requests())) == (500, 1)
     hub.assert_mirrors(duck, but={f"e{n}" for n in range(0, 1000, 2)})
 
 

@@ -1,7 +1,11 @@
 """Replies and retries, on the DataHub class alone."""
 
+import gzip
+import itertools
 import json
 import threading
+import time
+import tracemalloc
 from contextlib import closing
 from urllib.parse import quote
 
@@ -79,6 +83,35 @@ def test_a_reply_that_never_comes_times_out(hub, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    "opening", ["HTTP/1.1 201 Created\r\nX: ", "HTTP/1.1 201 OK\r\n\r\n", "HTTP/1.1 503 Busy\r\n\r\n"]
+)
+def test_a_reply_that_trickles_for_ever_meets_a_deadline(hub, monkeypatch, opening):
+    def trickle():
+        yield opening.encode()
+        while True:
+            time.sleep(0.01)
+            yield b"x"
+
+    monkeypatch.setattr("outstage.datahub.TIMEOUT_SECONDS", (10, 0.2))
+    hub.fault = lambda request: Answer(None, stream=trickle())
+    reply = post(hub, retries=1)
+    assert reply.verdict is Verdict.UNAVAILABLE and "timed out" in reply.reason
+
+
+@pytest.mark.parametrize("status", [201, 400, 503])
+@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+def test_only_the_start_of_an_endless_reply_is_read(hub, status, encoding):
+    block = b"x" * 1_000_000 if encoding == "identity" else gzip.compress(b"x" * 50_000_000)
+    opening = f"HTTP/1.1 {status} Long\r\nContent-Encoding: {encoding}\r\n\r\n".encode()
+    hub.fault = lambda request: Answer(None, stream=itertools.chain([opening], itertools.repeat(block)))
+    tracemalloc.start()
+    reply = post(hub, retries=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert reply.verdict is not Verdict.ACCEPTED and f"HTTP {status}" in reply.reason and peak < 10_000_000
+
+
+@pytest.mark.parametrize(
     ("status", "text", "verdict", "advice"),
     [
         (400, '{"error":"bad event"}', Verdict.REJECTED, "bad event"),
@@ -88,6 +121,11 @@ def test_a_reply_that_never_comes_times_out(hub, monkeypatch):
         (403, "<html>Blocked</html>", Verdict.FORBIDDEN, "DataHubAdmin"),
         (404, "{}", Verdict.FORBIDDEN, "deliver.url"),
         (307, "{}", Verdict.FORBIDDEN, "deliver.url"),
+        (200, '{"message":"Please sign in"}', Verdict.FORBIDDEN, "receipt"),
+        (201, "<html>Created</html>", Verdict.FORBIDDEN, "receipt"),
+        (201, '{"message":"failed","error":"quota"}', Verdict.FORBIDDEN, "receipt"),
+        (204, "", Verdict.FORBIDDEN, "receipt"),
+        (409, '{"error":"busy"}', Verdict.TOO_EARLY, "busy"),
     ],
 )
 def test_other_replies_are_not_retried_or_followed(hub, status, text, verdict, advice):

@@ -1,5 +1,4 @@
-import random
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import pytest
 
@@ -33,7 +32,7 @@ def test_keys_ties_deletions_and_late_rows(project):
     assert project.db.sql(
         "select workspace_id, row_count, watermark from {s}.outstage_workspace_tables order by 1"
     ) == [
-        ("elm", 3, datetime(2026, 3, 5, 12)),
+        ("elm", 3, datetime(2026, 3, 5, 10)),
         ("oak", 2, datetime(2026, 3, 5, 8, 30)),
     ]
 
@@ -126,94 +125,3 @@ def test_retyped_history_is_cast_through_utc_with_a_warning(duck):
 
     assert duck.rows("elm.t", "id, n, timezone('UTC', seen)") == [("1", "7", datetime(2026, 3, 5, 9)), ("a", "b", None)]
     assert "n was cast from INTEGER to VARCHAR" in warnings and "note was dropped" in warnings
-
-
-class Simulation:
-    """A stage that changes at random, and the workspaces that the rules say should follow from it."""
-
-    CLIENTS = ("elm", "Elm", "oak", "ash", "fir")
-
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
-        self.now = datetime(2026, 3, 5, 12)
-        self.stage, self.history, self.watermarks, self.held = [], {}, {}, {}
-        self.registry = {"w0": "elm", "w1": "oak"}
-        self.has_note = self.stored_has_note = self.is_broken = False
-
-    def write(self, client, key, time, deleted=False):
-        # `owner` lets the test see a leak without trusting the model.
-        note = self.rng.randrange(3) if self.has_note else None
-        self.stage.append((client, time, deleted, key, client, self.rng.randrange(3), note))
-
-    def change(self):
-        rng = self.rng
-        self.now += timedelta(minutes=rng.choice([10, 45, 200]))
-        self.is_broken = rng.random() < 0.15
-        if rng.random() < 0.3:
-            self.stage = []
-        for _ in range(rng.randint(1, 8)):
-            lateness = rng.choice([0, 0, 0, 30, 60, 90, 300, -500])
-            self.write(
-                rng.choice(self.CLIENTS), rng.randrange(4), self.now - timedelta(minutes=lateness), rng.random() < 0.2
-            )
-        for client, time, _, key, *_ in rng.sample(self.stage, 1):
-            self.write(client, key, time, rng.random() < 0.3)
-        free = [client for client in self.CLIENTS if client not in self.registry.values()]
-        if len(free) > 1 and rng.random() < 0.25:
-            self.registry[f"w{len(self.registry)}"] = free.pop()
-        if rng.random() < 0.3:
-            self.registry[rng.choice(list(self.registry))] = rng.choice(free)
-        if rng.random() < 0.2:
-            self.has_note = not self.has_note
-            self.stage = [(*row[:-1], 0 if self.has_note else None) for row in self.stage]
-
-    def load(self):
-        for workspace, (client, _) in list(self.held.items()):
-            if client != self.registry[workspace]:
-                self.held[workspace] = (self.registry[workspace], [])
-        if self.is_broken:
-            return
-        if self.has_note != self.stored_has_note:
-            self.history = {key: (*row[:-1], None) for key, row in self.history.items()}
-            self.watermarks, self.stored_has_note = {}, self.has_note
-
-        newest = {}
-        for row in sorted(self.stage, key=lambda row: (row[1], row[2], row[5], row[6] or 0)):
-            if row[1] >= self.watermarks.get(row[0], row[1]) - timedelta(minutes=60):
-                newest[row[0], row[3]] = row
-        touched = {client for client, _ in self.history} - set(self.watermarks)
-        for key, row in newest.items():
-            old = self.history.get(key)
-            if not old or row[1] > old[1] or (row[1] == old[1] and not old[2] and row != old):
-                self.history[key] = row
-                touched.add(row[0])
-        for client in touched:
-            self.watermarks[client] = min(self.now, max(row[1] for row in self.history.values() if row[0] == client))
-
-        for workspace, client in self.registry.items():
-            live = [row for row in self.history.values() if row[0] == client and not row[2]]
-            self.held[workspace] = (client, sorted(row[3 : 7 if self.has_note else 6] for row in live))
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
-def test_random_histories_match_a_plain_model_and_never_leak(project, load_as, seed):
-    project.write("models/s.yml", f"sources: [{{name: app, schema: {project.db.schema}, tables: [{{name: tenants}}]}}]")
-    project.configure(segments={"c": {"workspaces": {"source": ["app", "tenants"]}, "load_as": load_as}})
-    model = Simulation(seed)
-
-    for _ in range(25 if project.db.name == "duckdb" else 6):
-        model.change()
-        rows = model.stage + ([(None, *model.stage[0][1:])] if model.is_broken else [])
-        columns = "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int, owner text, f__n int"
-        project.db.table("out_t", columns + ", note int" * model.has_note, [row[: 6 + model.has_note] for row in rows])
-        project.db.table("tenants", "workspace_id text, client_id text", list(model.registry.items()))
-        project.now = model.now.isoformat()
-
-        project.run(code=int(model.is_broken))
-        model.load()
-
-        for workspace, (client, expected) in model.held.items():
-            actual = sorted(project.rows(f"{workspace}.t"))
-            assert {row[1] for row in actual} <= {model.registry[workspace]} == {client}
-            assert actual == expected

@@ -10,16 +10,9 @@ from cryptography.hazmat.primitives.serialization import BestAvailableEncryption
 from harness.project import METRICS, REPOSITORY, row_counts
 from harness.shared_data import shared_file
 from harness.statement_check import UNCHECKED
+from harness.statements import sent
 
 T = "2026-03-04 10:00:00"
-
-
-def sent(project, pattern):
-    """The matching statements since the last call, without quotes, comments or the test's own names."""
-    statements = (re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL) for text in project.db.statements())
-    plain = (" ".join(text.lower().replace('"', "").rstrip("; \n").split()) for text in statements)
-    named = (text.replace(f"db_{project.db.schema}", "db").replace(f"{project.db.schema}_", "") for text in plain)
-    return [text for text in named if re.match(pattern, text)]
 
 
 def test_the_vendors_views_and_queries_run_as_written(emulated):

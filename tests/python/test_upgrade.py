@@ -2,6 +2,7 @@
 
 import re
 import signal
+from datetime import datetime
 
 import pytest
 
@@ -13,7 +14,13 @@ from harness.faults import Process
 pytestmark = pytest.mark.many_runs
 
 # No run that finds nothing new may change these, or any snapshot.
-SETTLED = ["events", "ledger", "rejected_events", "gaps", "datasets", "objects", "fields", "slices"]
+SETTLED = ["events", "ledger", "rejected_events", "gaps", "datasets", "fields"]
+# These gain columns, or fingerprints of another hash.
+SETTLED_COLUMNS = {
+    "workspaces": "schema_name, client_id, reader_role, is_retired, created_schema",
+    "objects": "segment, object_name, is_retired, has_client_id, load_mode, shape_hash, snapshot_name",
+    "slices": "segment, table_name, client_id, row_count, byte_count, watermark",
+}
 MIGRATION_STEPS = [
     r"create table if not exists \S+outstage_meta",
     r"create table if not exists \S+outstage_object_versions",
@@ -21,6 +28,9 @@ MIGRATION_STEPS = [
     r"add column if not exists warning_codes",
     r"add column if not exists state_database",
     r"add column if not exists state_schema",
+    r"insert into \S+outstage_providers",
+    r"add column if not exists needs_recheck",
+    r"set\s+predates_guard",
     r"delete from \S+outstage_meta",
     r"insert into \S+outstage_meta",
     r"set\s+state_database",
@@ -44,8 +54,9 @@ def what_must_last(project):
     def is_settled(name):
         return is_workspace(name) or "snapshot" in name or name.removeprefix(".outstage_") in SETTLED
 
-    workspaces = "select schema_name, client_id, reader_role, is_retired, created_schema from {s}.outstage_workspaces"
-    return contents(project, is_settled), sorted(project.db.sql(workspaces)), project.summaries("*")[:6]
+    selects = [f"select {columns} from {{s}}.outstage_{name}" for name, columns in SETTLED_COLUMNS.items()]
+    rows = [sorted(project.db.sql(select), key=repr) for select in selects]
+    return contents(project, is_settled), rows, project.summaries("*")[:6]
 
 
 def workspace_ddl(project):
@@ -96,6 +107,55 @@ def test_a_migration_survives_a_kill_at_each_step(project, hub, writer, step):
     assert_opens_whole(project, hub, writer, before)
 
 
+@pytest.mark.long
+@WRITERS
+@pytest.mark.parametrize("load_as", ["table", "view"])
+def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, load_as):
+    """Each of elm's tables goes wrong in another way, and oak's stay right."""
+    db, old, new = project.db, '{"qty":1,"bin":1}', '{"qty":8,"bin":4}'
+    keyed, morning = "x__client_id text, x__timestamp time, cp__id int, note text", "2026-03-10 06:00:00"
+    shapes = dict.fromkeys(("edited", "restamped", "future"), keyed) | {"log": keyed.replace("cp__", "")}
+    for name, columns in shapes.items():
+        db.table(f"out_{name}", columns, [(client, morning, 1, old) for client in ("elm", "oak")])
+    db.insert("out_future", [("elm", "2036-01-01", 2, old)])
+    db.table("out_mirrored", "x__client_id text, note text", [("elm", old), ("oak", old)])
+    db.table("out_stray", "client_id text", [("elm",), ("oak",)])
+    project.configure(segments={"c": {"workspaces": ["elm", "oak"], "load_as": load_as}})
+    with format_1.first_release(project) as run:
+        run("2026-03-10T12:00:00Z")
+        for name in ("edited", "restamped", "log", "mirrored"):
+            db.sql(f"update {{s}}.out_{name} set note = '{new}' where x__client_id = 'elm'")
+        db.sql("update {s}.out_restamped set x__timestamp = '2026-03-10 06:01:00' where x__client_id = 'elm'")
+        db.insert("out_future", [("elm", "2026-03-10 07:00:00", 3, new)])
+        run("2026-03-10T12:30:00Z")
+    wrong = [name for name in (*shapes, "mirrored") if (new,) not in project.rows(f"elm.{name}", "note")]
+    assert len(wrong) == (5 if load_as == "table" else 4)
+    (project.folder / "logs/dbt.log").unlink()
+
+    project.now = format_1.AN_HOUR_LATER
+    if writer == "dbt":
+        project.dbt("run")
+    result = project.run()
+
+    assert all((new,) in project.rows(f"elm.{name}", "note") for name in wrong)
+    assert (
+        result.updated == sorted(f"elm/{name}" for name in wrong) and "oak" not in str(workspace_ddl(project)).lower()
+    )
+    assert result.codes == {"holds_clients_rows"} and len(project.rows("oak.stray")) == 2
+    assert db.value("select max(watermark) from {s}.outstage_slices") == datetime(2026, 3, 10, 7)
+
+    db.table("out_new_stray", "client_id text", [("elm",)])
+    assert list(project.run(code=1).failures) == ["elm/new_stray", "oak/new_stray"]
+
+
+def test_state_from_before_the_formats_last_step_takes_that_step(duck):
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.configure(segments={"c": {"workspaces": ["elm"]}})
+    duck.run()
+    duck.db.sql("alter table {s}.outstage_meta drop revision; alter table {s}.outstage_objects drop needs_recheck")
+    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(1,)]
+
+
 def test_migrated_history_carries_on_and_its_old_snapshots_can_go(project, hub):
     format_1.load_dump(project, hub)
     # An older version of the deleted key arrives late, in a new shape.
@@ -119,6 +179,7 @@ def test_commands_that_only_read_leave_format_1_as_it_is(project, hub):
     status = project.command("status").exports
     project.command("report", "--output", str(project.folder / "page.html"))
     project.command("validate")
+    project.dbt("test", "--select", "outstage_workspaces_match_their_slices")
     dry_run = project.run("--dry-run")
 
     assert contents(project) == before

@@ -4,6 +4,8 @@ import json
 import math
 import re
 import threading
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -29,6 +31,7 @@ class Answer:
     headers: dict = field(default_factory=dict)
     takes_effect: bool = False  # As when a reply is lost on its way back.
     garbage: str = ""  # Sent before hanging up.
+    stream: Iterable[bytes] = ()  # The same, piece by piece, until the client leaves.
 
 
 @dataclass
@@ -205,6 +208,9 @@ class Handler(BaseHTTPRequestHandler):
         if answer.status is None:
             if answer.garbage:
                 self.wfile.write(answer.garbage.encode())
+            with suppress(ConnectionError):
+                for piece in answer.stream:
+                    self.wfile.write(piece)
             self.close_connection = True
             return
         text = answer.text.encode()

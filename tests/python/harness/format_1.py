@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -53,16 +53,17 @@ def extract_release(folder):
     return folder / "release"
 
 
-def run_release(project, hub):
-    """Two runs nine days apart, which leave something in every state table but the open runs."""
-    db, link = project.db, project.folder / "dbt_packages/outstage"
+@contextmanager
+def first_release(project):
+    """Installs the first release in the project for a while, and gives a function that runs it."""
+    link = project.folder / "dbt_packages/outstage"
     current, release = link.readlink(), extract_release(project.folder)
 
     def use(package):
         link.unlink()
         link.symlink_to(package)
 
-    def run(now, code):
+    def run(now, code=0):
         project.now = now
         environment = os.environ | {"PYTHONPATH": str(release / "runner"), "OUTSTAGE_NOW": now}
         command = [sys.executable, "-m", "outstage", *project.arguments("run")]
@@ -70,6 +71,18 @@ def run_release(project, hub):
         assert done.returncode == code, done.stdout + done.stderr
 
     use(release)
+    yield run
+    use(current)
+
+
+def run_release(project, hub):
+    with first_release(project) as run:
+        make_history(project, hub, run)
+
+
+def make_history(project, hub, run):
+    """Two runs nine days apart, which leave something in every state table but the open runs."""
+    db = project.db
     configure(project, hub, with_leavers=True)
     early, late = "2026-03-01 10:00:00", "2026-03-10 10:00:00"
     db.table("metrics", EVENTS, [(early, "cost", 1, None, '{"team":"é"}'), (late, "cost", 2, "leaves", None)])
@@ -90,7 +103,6 @@ def run_release(project, hub):
     hub.fault = lambda request: Answer(400) if "refused" in request.ids else None
     run(LAST_RUN, code=1)
 
-    use(current)
     hub.answer_next()
     hub.requests()
 

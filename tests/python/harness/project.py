@@ -45,6 +45,10 @@ class Result:
         return "\n".join(warning for part in self.parts.values() for warning in part["warnings"])
 
     @property
+    def codes(self):
+        return {code for part in self.parts.values() for code in part.get("warning_codes", [])}
+
+    @property
     def failures(self):
         return {name: part["message"] for name, part in self.parts.items() if part["status"] == "Fail"}
 

@@ -1,0 +1,204 @@
+"""Ways in which one client's rows could reach another while the run says Success."""
+
+import pytest
+import yaml
+
+from harness.contents import contents, is_workspace
+from harness.shared_data import csv_rows
+from harness.statements import refusing, sent
+
+ORDERS = [("elm", 1, "e@elm.test"), ("oak", 2, "o@oak.test")]
+KEYED = "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int"
+
+
+def at(clock):
+    return f"2026-03-05 {clock}:00"
+
+
+def segment(project, **settings):
+    project.configure(segments={"c": {"workspaces": ["elm", "oak"], **settings}})
+
+
+def test_an_object_that_evidently_holds_clients_rows_is_refused_until_it_is_shared(project):
+    project.db.table("out_orders", "x__client_id text, cp__id int, email text", ORDERS)
+    project.db.sql("create table {s}.out_scratch as select x__client_id as account_id, email from {s}.out_orders")
+    project.db.table("out_invoices", "client_id int, amount int", [(1, 10)])
+    project.db.table("out_products", "cp__id int, wood text", [(1, "elm"), (2, "pine")])
+    segment(project)
+
+    result = project.run(code=1)
+
+    assert sorted(project.workspace_relations()) == ["elm.orders", "elm.products", "oak.orders", "oak.products"]
+    assert "account_id holds the ids of 2 clients" in result.failures["oak/scratch"].lower()
+    assert "client_id looks like a client column" in result.failures["oak/invoices"].lower()
+    assert all("outstage_segments.c.shared" in message for message in result.failures.values())
+    assert project.rows("oak.products") == [(1, "elm"), (2, "pine")] and result.codes == {"not_listed_as_shared"}
+
+    segment(project, shared=["out_scratch", "out_invoices", "out_products"])
+    assert project.run().warnings == "" and len(project.rows("oak.scratch")) == 2
+
+
+def test_gooddatas_sample_with_its_own_client_column_is_refused(project):
+    returns = csv_rows("data/gooddata/returns.csv", ["wdf__client_id", "return_id"])
+    project.db.table("out_returns", "wdf__client_id text, return_id text", returns)
+    segment(project, workspaces=["merchant__electronics", "merchant__clothing"])
+    assert "wdf__client_id" in project.run(code=1).failures["merchant__clothing/returns"].lower()
+    assert project.workspace_relations() == {}
+
+
+@pytest.mark.parametrize("load_as", ["table", "view"])
+def test_clients_rows_are_found_when_they_come_later_lie_in_history_or_gain_a_reader(duck, load_as):
+    duck.db.table("out_late", "owner text", [("nobody",)])
+    duck.db.table("out_log", "x__timestamp time, owner text", [(at("10:00"), "elm")])
+    duck.db.table("out_early", "owner text", [("elm",), ("ash",)])
+    segment(duck, load_as=load_as)
+    duck.run()
+    before = contents(duck, is_workspace)
+
+    duck.db.table("out_late", "owner text", [("elm",), ("oak",)])
+    duck.db.table("out_log", "x__timestamp time, owner text", [(at("11:00"), "oak")])
+    segment(duck, load_as=load_as, workspaces=["elm", "oak", "ash"])
+
+    assert len(duck.run(code=1).failures) == 9 and contents(duck, is_workspace) == before
+    assert "holds the IDs of 2 clients" in duck.dbt("run", succeeds=False)
+
+
+def test_one_client_alone_gets_any_object_but_another_segments_client_counts(duck):
+    duck.db.table("out_t", "tenant_id text", [("elm",), ("oak",)])
+    duck.configure(segments={"a": {"workspaces": ["elm"]}})
+    assert duck.run().warnings == ""
+
+    duck.configure(segments={"a": {"workspaces": ["elm"]}, "b": {"workspaces": ["oak"]}})
+    assert "looks like a client column" in duck.command("validate", code=1).json["exports"]["b"]["problems"][0]
+    assert list(duck.run(code=1).failures) == ["elm/t", "oak/t"]
+
+
+@pytest.mark.many_runs
+def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_models_name(project):
+    for version in (1, 2):
+        project.write(f"models/out_orders_v{version}.sql", f"select 'elm' as x__client_id, {version} as n")
+    versioned = {"name": "out_orders", "latest_version": 1, "versions": [{"v": 1}, {"v": 2}]}
+    project.write("models/models.yml", yaml.dump({"models": [versioned]}))
+    project.write("models/out_products.sql", "select 1 as n")
+    project.write("models/out_other.sql", "select 'elm' as x__client_id, 1 as n")
+    project.db.table("out_scratch", "x__client_id text, n int", [("elm", 1)])
+    project.db.table("out_days", "n int", [(1,)])
+    settings = {"strict": True, "models": ["out_orders", "out_products"], "workspaces": ["elm"]}
+    segment(project, shared=["out_days"], **settings)
+
+    assert "out_products: it is not split by client" in project.dbt("run", succeeds=False)
+    assert sorted(project.workspace_relations()) == ["elm.days", "elm.orders"] and project.rows("elm.orders") == [(1,)]
+
+    segment(project, shared=["out_days", "out_products"], **settings)
+    result = project.run()
+    assert (sorted(result.parts), result.warnings) == (["elm/days", "elm/orders", "elm/products"], "")
+
+
+@pytest.mark.many_runs
+def test_a_moved_key_warns_and_with_global_keys_has_one_owner(project):
+    project.db.table("out_t", KEYED, [("elm", at("10:00"), False, 1), ("elm", at("10:00"), False, 2)])
+    segment(project, load_as="view")
+    assert project.run().warnings == ""
+    project.db.insert("out_t", [("oak", at("11:00"), False, 1)])
+    assert "outstage_segments.c.global_keys" in project.run().warnings
+
+    segment(project, load_as="view", global_keys=["OUT_T"])
+    assert project.run().updated == ["elm/t"]
+    assert (project.rows("elm.t"), project.rows("oak.t")) == ([(2,)], [(1,)])
+
+    # oak deletes its own key and one of elm's, and the stage still shows elm's old version of the first.
+    project.db.sql("delete from {s}.out_t where x__client_id = 'oak'")
+    project.db.insert("out_t", [("oak", at("11:30"), True, 1), ("oak", at("11:30"), True, 2)])
+    assert project.run().updated == ["oak/t"] and project.run("--full").updated == []
+    assert (project.rows("elm.t"), project.rows("oak.t")) == ([(2,)], [])
+
+
+def test_keys_that_clients_have_always_shared_draw_no_warning(duck):
+    duck.db.table("out_t", KEYED, [(client, at("10:00"), False, 1) for client in ("elm", "oak")])
+    segment(duck)
+    duck.run()
+    duck.db.insert("out_t", [(client, at("11:00"), False, 2) for client in ("elm", "oak")])
+    assert duck.run().warnings == ""
+
+
+@pytest.mark.many_runs
+def test_a_model_in_a_workspaces_schema_is_refused_or_told_and_never_dropped(project):
+    def with_model(name, **settings):
+        for path in (project.folder / "models").glob("*.sql"):
+            path.unlink()
+        project.write(
+            f"models/{name}.sql", "{{ config(materialized='table', schema='marts') }} select 1 as n union all select 2"
+        )
+        segment(project, **{"workspaces": ["marts", "elm"], **settings})
+
+    project.db.table("out_orders", "x__client_id text, n int", [("marts", 1), ("elm", 2)])
+    segment(project, workspaces=["marts", "elm"])
+    project.run()
+    with_model("orders")
+    project.dbt("run", "--select", "orders")
+    assert "dbt builds orders as" in project.run(code=1).failures["c"]
+
+    with_model("costs", strict=True, shared=["out_orders"])
+    assert "Give that client another workspace_id" in project.run(code=1).failures["c"]
+    with_model("costs")
+    assert project.run().codes == {"model_in_workspace"} and project.rows("marts.orders") == [(1,)]
+
+    with_model("orders", workspaces=["elm"])
+    project.command("prune", "--yes")
+    assert "marts.orders" in project.workspace_relations()
+
+
+@pytest.mark.many_runs
+def test_a_seed_that_reads_007_as_7_is_refused_until_its_column_is_text(project):
+    project.write("seeds/tenants.csv", "workspace_id,client_id\nbond,007\n")
+    project.db.table("out_a", "x__client_id text, n int", [("7", 7)])
+    project.db.table("out_b", "x__client_id text, n int", [("007", 1), ("7", 7)])
+    segments = {"c": {"workspaces": {"model": "tenants"}}}
+    project.configure(segments=segments)
+    assert "column_types" in project.run("--build", code=1).failures["c"]
+    assert project.workspace_relations() == {}
+
+    project.configure(segments=segments, project={"seeds": {"+column_types": {"client_id": "varchar"}}})
+    project.dbt("seed", "--full-refresh")
+    project.run()
+    assert (project.rows("bond.a"), project.rows("bond.b")) == ([], [(1,)])
+
+
+@pytest.mark.parametrize("load_as", ["table", "view"])
+@pytest.mark.many_runs
+def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_as):
+    emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
+    for client in ("elm", "oak"):
+        segment(
+            emulated, load_as=load_as, workspaces=[{"workspace_id": "one", "client_id": client, "reader_role": "r"}]
+        )
+        emulated.run()
+        statements = sent(emulated, r"create or replace [a-z ]+ db\.one\.t |grant select")
+
+    emptied, loaded, granted = statements
+    assert emptied.endswith("where false") and "copy grants" not in emptied
+    assert "'oak'" in loaded and granted == f"grant select on {load_as} db.one.t to role r"
+
+
+@pytest.mark.many_runs
+def test_only_a_missing_role_excuses_a_failed_revoke(emulated, monkeypatch):
+    emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
+    segment(emulated, workspaces=[{"workspace_id": "one", "client_id": "elm", "reader_role": "old"}])
+    emulated.run()
+    segment(emulated, workspaces=[{"workspace_id": "one", "client_id": "oak", "reader_role": "new"}])
+
+    with refusing(monkeypatch, "revoke", "Schema 'DB.ONE' does not exist or not authorized."):
+        assert "Revoking access failed" in emulated.run(code=1).failures["one/t"]
+    assert emulated.rows("one.t") == []
+
+    with refusing(monkeypatch, "revoke", "Role 'OLD' does not exist or not authorized."):
+        emulated.run()
+    assert emulated.rows("one.t") == [(2,)]
+
+
+def test_a_table_of_deletions_draws_a_warning(project):
+    project.db.table("out_orders", KEYED, [("elm", at("10:00"), False, 1)])
+    project.db.table("out_deleted_orders", KEYED, [("elm", at("11:00"), False, 1)])
+    segment(project)
+    result = project.run()
+    assert result.codes == {"deletions_table"} and "x__deleted" in result.warnings
