@@ -81,7 +81,7 @@ def spelling(engine, column, data_type):
 
 
 def random_changes(rng, types):
-    """(column's number, old row, new row) for each pair of neighbours, in either direction, and one more pair a type."""
+    """(column's number, old row, new row) for each pair of neighbours, either way round, and one random pair."""
     chains = [[*values, "null"] for values in types.values()]
     for n, chain in enumerate(chains):
         for pair in [*pairwise(chain), rng.sample(chain, 2)]:
