@@ -164,8 +164,7 @@ def test_a_seed_that_reads_007_as_7_is_refused_until_its_column_is_text(project)
     assert (project.rows("bond.a"), project.rows("bond.b")) == ([], [(1,)])
 
 
-@pytest.mark.parametrize("load_as", ["table", "view"])
-@pytest.mark.many_runs
+@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
 def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_as):
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     for client in ("elm", "oak"):
@@ -180,7 +179,6 @@ def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_
     assert "'oak'" in loaded and granted == f"grant select on {load_as} db.one.t to role r"
 
 
-@pytest.mark.many_runs
 def test_only_a_missing_role_excuses_a_failed_revoke(emulated, monkeypatch):
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     segment(emulated, workspaces=[{"workspace_id": "one", "client_id": "elm", "reader_role": "old"}])

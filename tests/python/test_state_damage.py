@@ -13,14 +13,15 @@ pytestmark = pytest.mark.many_runs
 T = "2026-03-05 10:00:00"
 KEYED = "x__client_id text, x__timestamp time, cp__id int"
 DISPOSABLE = [
-    f"outstage_{name}" for name in ("meta", "lease", "open_runs", "load_results", "skipped_rows", "orphaned_events")
+    f"outstage_{name}"
+    for name in ("meta", "lease", "open_runs", "load_results", "skipped_rows", "orphaned_events", "waiting_orphans")
 ]
 DISTRIBUTION = [
     f"outstage_{n}" for n in ("workspaces", "workspace_tables", "objects", "object_versions", "fields", "slices")
 ]
 OTHERS = [
     "export_summary",
-    *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events")),
+    *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events", "providers")),
 ]
 
 
