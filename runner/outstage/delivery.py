@@ -1,6 +1,7 @@
 """Sends a dataset's pending events and deletes in batches, and records each reply in the ledger."""
 
 import json
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import timedelta
@@ -25,7 +26,17 @@ class Refusal(NamedTuple):
     """The reply to a request for one event alone."""
 
     place: int
-    reply: Reply
+    reason: str
+    cause: str | None  # None unless the reply had the API's JSON error.
+
+
+def cause_of(reply: Reply, event_body: str) -> str | None:
+    """The error without words such as a request's ID, which differ each time. One that quotes the event stays."""
+
+    def masked(word: re.Match[str]) -> str:
+        return "#" if re.search(r"\d", word[0]) and f'"{word[0]}"' not in event_body else word[0]
+
+    return re.sub(r"\w+([.:/-]\w+)*", masked, reply.error) if reply.error else None
 
 
 def require_same_provider(run: Run, dataset: DatasetSettings) -> None:
@@ -55,8 +66,9 @@ class Delivery:
         self._sent = self._deleted = self._bytes = self._outages = 0
         self._splits_left = SPLIT_REQUEST_LIMIT
         self._refusals: list[Refusal] = []
-        # Errors that say nothing of an event: none of the API's own, or one that a whole batch met alike.
-        self._blanket_errors: set[str | None] = {None}
+        # Causes that say nothing of an event: none of the API's own, or one that a whole batch met alike.
+        self._blanket_causes: set[str | None] = {None}
+        self._is_accepted = name.lower() in run.session.settings["accepted"]
         self._rejections: list[str] = []
         self._trouble: str | None = None
         self._delete_refusal = ""
@@ -87,20 +99,31 @@ class Delivery:
                         self._note_if_alike(self._refusals[refused:])
 
     def _note_if_alike(self, refusals: Sequence[Refusal]) -> None:
-        if len(errors := {refusal.reply.error for refusal in refusals}) == 1:
-            self._blanket_errors |= errors
+        if len(causes := {refusal.cause for refusal in refusals}) == 1 and not self._is_accepted:
+            self._blanket_causes |= causes
 
     def _set_bad_events_aside(self) -> None:
         if self._outbox["events"] > 1 and not self._sent:
             self._note_if_alike(self._refusals)
-        for place, reply in self._refusals:
-            if reply.error not in self._blanket_errors:
-                self._set_aside(place, place, reply.reason)
-            elif not self._trouble:
-                doubt = "Every part of a batch was refused alike" if reply.error else "That error is not DataHub's own"
-                self._trouble = f"{reply.reason} {doubt}, so no event was set aside for it."
+        doubtful = []
+        for refusal in self._refusals:
+            if refusal.cause in self._blanket_causes:
+                doubtful.append(refusal)
+            else:
+                self._set_aside(refusal.place, refusal.place, refusal.reason)
+        if doubtful:
+            refusal = max(doubtful, key=lambda refusal: refusal.cause is not None)
+            self._trouble = f"{self._trouble or refusal.reason} {self._doubt(refusal)}"
         if count := self._outbox["out_of_range"]:
             self._set_aside(self._outbox["events"] + 1, self._outbox["events"] + count, OUT_OF_RANGE)
+
+    def _doubt(self, refusal: Refusal) -> str:
+        if refusal.cause is None:
+            return "An error that is not DataHub's own sets no event aside."
+        return (
+            "Every part of a batch was refused alike, as by a gateway, so no event was set aside for it. "
+            f"If the events are at fault, set them aside: outstage run {self._name} --accept {self._name}"
+        )
 
     def _set_aside(self, first: int, last: int, reason: str) -> None:
         self._run.api.set_events_aside(self._outbox, first, last, reason)
@@ -114,7 +137,7 @@ class Delivery:
             self._run.api.acknowledge_events(self._outbox, first=events[0][0], last=events[-1][0])
             self._sent += len(events)
         elif reply.verdict is Verdict.REJECTED and len(events) == 1:
-            self._refusals.append(Refusal(events[0][0], reply))
+            self._refusals.append(Refusal(events[0][0], reply.reason, cause_of(reply, body)))
         elif reply.verdict is Verdict.REJECTED and self._splits_left >= 2:
             self._splits_left -= 2
             middle = len(events) // 2

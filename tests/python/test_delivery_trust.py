@@ -1,5 +1,6 @@
 """Replies that only look like DataHub's, and names that change under its events."""
 
+import itertools
 import json
 import re
 import shlex
@@ -115,6 +116,30 @@ def test_bad_events_are_told_from_a_gateway_one_at_a_time_too(project, hub):
     hub.fault = lambda request: Answer(400, json.dumps({"error": f"bad {request.ids[0]}"}))
     project.run(code=1)
     assert counts(project) == [0, 3]
+
+
+@DUCKDB
+def test_a_gateways_request_ids_do_not_make_its_errors_differ(project, hub):
+    prepare(project, hub, 4)
+    numbers = itertools.count()
+    hub.fault = lambda request: Answer(400, json.dumps({"error": f"Blocked (request ab-{next(numbers)}f)."}))
+    project.run(code=1)
+    assert counts(project) == [0, 0]
+
+
+@DUCKDB
+def test_bad_events_that_are_refused_alike_are_set_aside_on_request_and_let_the_rest_through(project, hub, monkeypatch):
+    prepare(project, hub, 0)
+    project.db.insert("metrics", [(f"2026-03-05 10:0{n}:00", "good" if n == 0 else "bad", n) for n in range(8)])
+    hub.fault = lambda request: Answer(400, '{"error":"invalid type"}') if b'"bad"' in request.body else None
+    monkeypatch.setattr("outstage.delivery.SPLIT_REQUEST_LIMIT", 8)
+
+    assert "outstage run usage --accept usage" in project.run(code=1).failures["usage/delivery"]
+    assert counts(project) == [0, 0]
+
+    for _ in range(2):
+        project.run("--accept", "usage", code=1)
+    assert counts(project) == [1, 7]
 
 
 @DUCKDB
