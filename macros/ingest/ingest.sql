@@ -10,7 +10,7 @@
     {% do outstage.fail_on(outstage.dataset_problems(run, dataset, view), "Dataset " ~ dataset.name) %}
 
     {% do outstage.show_progress(run, "reading the view", 0, none) %}
-    {% set window = outstage.read_window(run, dataset, view, period) %}
+    {% set window = outstage.read_window(run, dataset, view, outstage.with_waiting_times(run, dataset, period)) %}
     {% do window.update(is_cleared=outstage.is_accepted(run, dataset.name)) %}
     {# Orphans show only after the last chunk, so a rehearsal finds out whether they hold the run before any is written. #}
     {% if dataset.orphans != "keep" and window.row_count > dataset.max_rows and not window.is_cleared %}

@@ -1,3 +1,11 @@
+{# A waiting orphan's row may have come back, so its moment is read again wherever the period has moved to. #}
+{% macro with_waiting_times(run, dataset, period) %}
+    {% if dataset.orphans != "delete" %} {{ return(period) }} {% endif %}
+    {% set waiting = outstage.rows_where(run.state.waiting_orphans, outstage.matching({"dataset": dataset.name})) %}
+    {% set is_needed = outstage.has_rows(waiting, "not (" ~ outstage.in_bounds(period) ~ ")") %}
+    {{ return(dict(period, extra_times=waiting) if is_needed else period) }}
+{% endmacro %}
+
 {# The events whose rows have left the view, each with its `outcome`. Fails if the dataset's `orphans` holds the run. #}
 {% macro judge_orphans(run, dataset, window, read_ids) %}
     {% set events, period = run.state.events, window.period %}
@@ -5,13 +13,9 @@
     {% set found = outstage.store(run, "orphans", outstage.orphans(events, read_ids, dataset.name, period)) %}
     {% if dataset.orphans == "delete" %}
         {% set skipped = outstage.find_skipped_events(run, window, found) %}
-        {# A run under another setting may since have found a waiting event's row, and taken it off the list. #}
-        {% set waiting = outstage.rows_where(
-            run.state.waiting_orphans, of_dataset ~ " and event_id in (select event_id from " ~ run.state.orphaned_events ~ ")"
-        ) %}
-        {% set orphans = outstage.store(run, "orphan_fates", outstage.orphan_fates(
-            found, skipped, waiting, events, read_ids, period, run.now - outstage.delete_delay()
-        )) %}
+        {% set waiting = outstage.rows_where(run.state.waiting_orphans, of_dataset) %}
+        {% set fates = outstage.orphan_fates(found, skipped, waiting, period, run.now - outstage.delete_delay()) %}
+        {% set orphans = outstage.store(run, "orphan_fates", fates) %}
         {% set hold = outstage.mass_deletion(orphans, events, read_ids, dataset.name, period) %}
     {% else %}
         {% set orphans = outstage.nested("select *, 'orphaned' as outcome from " ~ found) %}
@@ -20,16 +24,19 @@
     {% endif %}
 
     {% for finding in (outstage.query(hold) if hold and not window.is_cleared else []) %}
-        {% set command = "outstage run " ~ dataset.name if not period.end else "outstage backfill {} --from {} --to {}".format(
-            dataset.name, outstage.time_text(period.start), outstage.time_text(period.end)
-        ) %}
-        {% do outstage.fail("Dataset {}: {} {}".format(
-            dataset.name,
-            finding.message,
-            outstage.accept_advice(run, command ~ (" --full" if period.is_full else ""), dataset.name),
-        )) %}
+        {% set advice = outstage.accept_advice(run, outstage.ingest_command(dataset, period), dataset.name) %}
+        {% do outstage.fail("Dataset {}: {} {}".format(dataset.name, finding.message, advice)) %}
     {% endfor %}
     {{ return(orphans) }}
+{% endmacro %}
+
+{% macro ingest_command(dataset, period) %}
+    {% if not period.end %}
+        {{ return("outstage run " ~ dataset.name ~ (" --full" if period.is_full else "")) }}
+    {% endif %}
+    {{ return("outstage backfill {} --from {} --to {}".format(
+        dataset.name, outstage.time_text(period.start), outstage.time_text(period.end)
+    )) }}
 {% endmacro %}
 
 {% macro find_skipped_events(run, window, orphans) %}
@@ -52,9 +59,11 @@
             or (dataset = {{ outstage.literal(dataset.name) }} and {{ outstage.in_period(window.period) }})
     {% endset %}
     {% set statements = [forget] %}
-    {% for ids in ([read_ids] if window.has_own_ids else []) + ([orphans] if dataset.orphans == "delete" else []) %}
-        {% do statements.append(outstage.delete_where(table, "event_id in (select event_id from " ~ ids ~ " as ids)")) %}
-    {% endfor %}
+    {% if window.has_own_ids %}
+        {% do statements.append(
+            outstage.delete_where(table, "event_id in (select event_id from " ~ read_ids ~ " as ids)")
+        ) %}
+    {% endif %}
     {% if outstage.tallied(tally, ["orphaned", "orphan_waiting"]) %}
         {% set staying %}
             select *, {{ outstage.literal(run.now) }} as found_at
@@ -63,7 +72,10 @@
         {% endset %}
         {% do statements.append(outstage.insert_select(table, outstage.state_columns("orphaned_events"), staying)) %}
     {% endif %}
-    {{ return(statements + (outstage.delete_orphans(run, dataset, orphans, tally) if dataset.orphans == "delete" else [])) }}
+    {% if dataset.orphans == "delete" %}
+        {% do statements.extend(outstage.delete_orphans(run, dataset, orphans, tally)) %}
+    {% endif %}
+    {{ return(statements) }}
 {% endmacro %}
 
 {# Those that are too young are noted, since the next run's window may no longer reach them. #}

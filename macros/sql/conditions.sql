@@ -33,8 +33,21 @@
 {# An aggregate: some row meets the condition. #}
 {% macro any_row(condition) -%} (count(case when {{ condition }} then 1 end) > 0) {%- endmacro %}
 
-{# A period has a start, which it includes, and an end or none. #}
+{#
+    A period has a start, which it includes, and an end or none. One that has `extra_times`, a relation, also includes
+    each event_time in that.
+#}
 {% macro in_period(period, time="event_time") -%}
+    {%- if period.extra_times -%}
+        (
+            ({{ outstage.in_bounds(period, time) }})
+            or {{ time }} in (select extra.event_time from {{ period.extra_times }} as extra)
+        )
+    {%- else -%} {{ outstage.in_bounds(period, time) }}
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro in_bounds(period, time="event_time") -%}
     {{ time }} >= {{ outstage.literal(period.start) }}
     {%- if period.end %} and {{ time }} < {{ outstage.literal(period.end) }} {%- endif %}
 {%- endmacro %}

@@ -75,6 +75,8 @@ models:
         description: The dataset's name.
       - name: event_id
         description: The event's ID.
+      - name: event_time
+        description: When the event happened, in UTC. The next run reads the view's rows of that moment again.
 
   - name: outstage_datasets
     description: One row for each dataset that has written events.

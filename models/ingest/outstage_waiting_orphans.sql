@@ -2,6 +2,7 @@
     columns={
         "dataset": "text",
         "event_id": "text",
+        "event_time": "timestamp",
     },
     writer="ingest",
     is_disposable=true,

@@ -101,10 +101,14 @@ unit_tests:
       - input: ref('step_orphans')
         format: sql
         rows: |
-          select *, 'usage' as dataset, timestamp '2026-03-04' as event_time
+          select *, 'usage' as dataset
           from (values
-            ('old', timestamp '2026-03-04'), ('young', timestamp '2026-03-05'), ('skipped', timestamp '2026-03-04')
-          ) as given(event_id, ingested_at)
+            ('old', timestamp '2026-03-04', timestamp '2026-03-04'),
+            ('young', timestamp '2026-03-04', timestamp '2026-03-05'),
+            ('skipped', timestamp '2026-03-04', timestamp '2026-03-04'),
+            ('waited', timestamp '2026-03-01', timestamp '2026-03-04'),
+            ('neighbour', timestamp '2026-03-01', timestamp '2026-03-04')
+          ) as given(event_id, event_time, ingested_at)
       - input: ref('step_skipped_events')
         format: sql
         rows: |
@@ -112,19 +116,7 @@ unit_tests:
       - input: ref('outstage_waiting_orphans')
         format: sql
         rows: |
-          select * from (values
-            ('usage', 'waited'),
-            ('usage', 'back')
-          ) as given(dataset, event_id)
-      - input: ref('outstage_events')
-        format: sql
-        rows: |
-          select *, 'usage' as dataset, timestamp '2026-03-01' as event_time, timestamp '2026-03-01' as ingested_at
-          from (values ('waited'), ('back'), ('unread')) as given(event_id)
-      - input: ref('input_event_ids')
-        format: sql
-        rows: |
-          select 'back' as event_id
+          select 'waited' as event_id
     expect:
       format: csv
       rows: |
@@ -133,6 +125,7 @@ unit_tests:
         young,orphan_waiting,true
         skipped,orphaned,true
         waited,orphan_deleted,false
+        neighbour,orphaned,true
 
   - name: only_an_unlisted_orphan_holds_a_run
     model: step_new_orphans
@@ -166,7 +159,7 @@ unit_tests:
       - input: ref('outstage_events')
         format: sql
         rows: |
-          select 'usage' as dataset, timestamp '2026-03-04' as event_time from range(7)
+          select 'usage' as dataset, 'e' || n as event_id, timestamp '2026-03-04' as event_time from range(7) as given(n)
       - input: ref('input_event_ids')
         format: sql
         rows: |

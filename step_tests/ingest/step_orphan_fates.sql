@@ -3,8 +3,6 @@
     ref("step_orphans"),
     ref("step_skipped_events"),
     ref("outstage_waiting_orphans"),
-    ref("outstage_events"),
-    ref("input_event_ids"),
     period,
     modules.datetime.datetime(2026, 3, 5),
 ) }}

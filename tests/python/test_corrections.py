@@ -149,3 +149,21 @@ def test_a_held_backfill_writes_none_of_its_chunks(project):
     assert "outstage backfill m --from" in project.command(*backfill, code=1).failures["m:backfill"]
     assert project.events("*") == before
     assert project.command(*backfill, "--accept", "m").part["rows_inserted"] == 5
+
+
+@pytest.mark.many_runs
+def test_a_waiting_orphan_is_looked_for_again_before_it_goes_and_takes_no_other_event_along(project):
+    month(project, "core")
+    project.configure({"m": project.dataset(orphans="delete")})
+    project.run()
+    project.db.sql("delete from {s}.metrics where metric_value <= 2")
+    project.db.insert("metrics", [("2026-03-02", "cost", 20, None, {"team": "new"})])
+    assert project.run("--full").codes == {"orphans_waiting"}
+
+    # Outside the next window, the first day's row comes back and the second day leaves the view.
+    month(project, "core", days=[1, 3, 4, 5])
+    project.now = LATER
+    part = project.run().part
+
+    assert (part["events_deleted"], part["events_orphaned"]) == (1, 1)
+    assert sorted(project.events("metric_value")) == [(1,), (3,), (4,), (5,), (20,)]

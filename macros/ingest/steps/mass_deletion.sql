@@ -1,21 +1,31 @@
 {#
     A rule, under `orphans: delete`: the period would be left with under half as many events as it has. Those that an
-    earlier run decided to delete count on neither side.
+    earlier run decided to delete count on neither side, nor do those at the period's extra times.
 #}
 {% macro mass_deletion(orphan_fates, events, read_ids, dataset_name, period) %}
     with
-        fates as (select * from {{ orphan_fates }} as fates where {{ outstage.in_period(period) }}),
+        fates as (select * from {{ orphan_fates }} as fates where {{ outstage.in_bounds(period) }}),
+
+        stored as (
+            select *
+            from {{ events }} as events
+            where dataset = {{ outstage.literal(dataset_name) }} and {{ outstage.in_period(period) }}
+        ),
+
+        named as (
+            select event_id
+            from {{ read_ids }} as read_ids
+            except
+            select event_id
+            from stored
+            where not ({{ outstage.in_bounds(period) }})
+        ),
 
         counts as (
             select
-                (
-                    select count(*)
-                    from {{ events }} as events
-                    where dataset = {{ outstage.literal(dataset_name) }} and {{ outstage.in_period(period) }}
-                )
+                (select count(*) from stored where {{ outstage.in_bounds(period) }})
                 - (select count(*) from fates where not is_new and outcome <> 'orphaned') as old_count,
-                (select count(distinct event_id) from {{ read_ids }} as read_ids)
-                + (select count(*) from fates where outcome = 'orphaned') as new_count
+                (select count(*) from named) + (select count(*) from fates where outcome = 'orphaned') as new_count
         )
 
     select
