@@ -39,3 +39,9 @@
     {% set is_text = column.kind == "text" and column.data_type.startswith("VARCHAR") %}
     {{ return("cast(" ~ expression ~ " as " ~ ("varchar" if is_text else column.data_type) ~ ")") }}
 {% endmacro %}
+
+{# For a date or timestamp type that holds less than microseconds, the same without a zone. Otherwise none. #}
+{% macro coarse_time_type(data_type) %}
+    {% set is_coarse = modules.re.fullmatch("DATE|TIMESTAMP_M?S|TIMESTAMP_[LN]?TZ\\([0-5]\\)", data_type | upper) %}
+    {{ return(modules.re.sub("_L?TZ", "_NTZ", data_type | upper) if is_coarse else none) }}
+{% endmacro %}

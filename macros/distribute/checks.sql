@@ -30,10 +30,8 @@
         "registry": registry,
         "clients": outstage.nested(outstage.stage_clients(registry, stages, segment.name)),
         "sound_segments": run.settings.segments | reject("in", unsound) | list,
-        "registry_problems": (
-            of_registries | selectattr("subject", "eq", segment.name) | list + clashes | reject("in", tolerated) | list
-        ),
-        "stage_problems": findings | selectattr("topic", "eq", "stage") | list,
+        "registry_problems": of_registries | selectattr("subject", "eq", segment.name) | list,
+        "stage_problems": findings | selectattr("topic", "eq", "stage") | list + clashes | reject("in", tolerated) | list,
         "warnings": findings | selectattr("topic", "in", ["warning", "deletions"]) | list + tolerated,
     }) }}
 {% endmacro %}
@@ -66,11 +64,11 @@
         outstage.nested(outstage.column_problems(fields, grains)),
         doubts,
         outstage.nested(outstage.history_problems(plan, segment.name)),
+        outstage.nested(outstage.object_warnings(plan, changes)),
         outstage.all_rows_of([
-            outstage.nested(outstage.object_warnings(plan, changes)),
-            outstage.nested(outstage.padded_clients(fields, checked.clients)),
+            outstage.nested(outstage.unsplit_objects(plan, fields, segment)),
+            outstage.nested(outstage.padded_clients(fields, checked.clients, segment.strict)),
         ]),
-        outstage.nested(outstage.unsplit_objects(plan, fields, segment)),
     )) %}
     {{ return(dict(stage, clients=checked.clients, fields=fields, plan=plan, findings=findings)) }}
 {% endmacro %}

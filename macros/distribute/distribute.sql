@@ -33,7 +33,7 @@
     it happens even when the stage is broken. Returns the catalog and the table of failures.
 #}
 {% macro apply_registry(run, segment, checked) %}
-    {% if checked.registry_problems | selectattr("code", "eq", "model_is_workspace_table") | list %}
+    {% if checked.stage_problems | selectattr("code", "eq", "model_is_workspace_table") | list %}
         {# Once the model has moved away, the rows that it left must be replaced. #}
         {% do outstage.send(outstage.update_listed(
             run.state.workspace_tables, outstage.built_relations(run), ["schema_name", "identifier"], {"is_pending": "true"}

@@ -14,7 +14,10 @@
     {% endif %}
 
     {% set verdict, holds = {"problems": [], "warnings": []}, [] %}
-    {% for finding in (outstage.casting_history(run, load, change, outstage.check, rules) if rules else []) %}
+    {% set findings = outstage.casting_history(
+        run, load, change, outstage.check, rules, is_check="held_cast" in rules
+    ) if rules else [] %}
+    {% for finding in findings %}
         {% if finding.topic.startswith("held") %} {% do holds.append(finding.message) %}
         {% elif finding.topic == "problem" %} {% do verdict.problems.append(finding) %}
         {% elif finding.topic == "suspected_move" %}
@@ -66,6 +69,12 @@
     {% for old in old_fields if old.name | lower in by_name and by_name[old.name | lower].data_type != old.data_type %}
         {% do retypings.append([old, by_name[old.name | lower]]) %}
     {% endfor %}
+    {% if layout.coarse_time_type %}
+        {% set time = {"name": "x__timestamp", "sql": "x__timestamp", "kind": "timestamp"} %}
+        {% do retypings.append(
+            [dict(time, data_type=outstage.sql_type("timestamp") | upper), dict(time, data_type=layout.coarse_time_type)]
+        ) %}
+    {% endif %}
     {% if retypings %}
         {% do rules.update(
             held_cast=outstage.altered_history(outstage.private_table(run, load.snapshot_name), retypings, layout)

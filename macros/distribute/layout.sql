@@ -7,6 +7,7 @@
     fields      what it publishes: name, sql, data_type, kind, and `source`, the column in the stage
     key_fields  those that make its key
     controls    its x__ columns by name
+    It has a coarse_time_type if its x__timestamp holds less than a snapshot's does.
 #}
 {% macro layout_of(object, columns) %}
     {% set layout = {
@@ -32,6 +33,9 @@
             {% endif %}
         {% endif %}
     {% endfor %}
+    {% if "x__timestamp" in layout.controls %}
+        {% do layout.update(coarse_time_type=outstage.coarse_time_type(layout.controls.x__timestamp.data_type)) %}
+    {% endif %}
     {{ return(layout) }}
 {% endmacro %}
 
@@ -74,4 +78,10 @@
 
 {% macro is_faulty(layout) %}
     {{ return("(" ~ outstage.row_faults(layout) | join(" or ", attribute="condition") ~ ")") }}
+{% endmacro %}
+
+{# A stored x__timestamp, as coarse as the stage's now is. #}
+{% macro coarsened_time(layout, time="x__timestamp") %}
+    {% if not layout.coarse_time_type %} {{ return(time) }} {% endif %}
+    {{ return(outstage.typed("cast(" ~ time ~ " as " ~ layout.coarse_time_type ~ ")", "timestamp")) }}
 {% endmacro %}

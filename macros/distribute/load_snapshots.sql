@@ -46,8 +46,8 @@
 {% endmacro %}
 
 {#
-    Loads one object in one transaction, unless there are `problems`. Returns those and its `warnings`. `load` is its
-    row of snapshot_plan, with its `layout`, its stage `rows` and its segment's `settings`.
+    Loads one object in one transaction, unless there are `problems`. Returns those and its `warnings`. `planned` is
+    its row of snapshot_plan, with its `layout`, its stage `rows` and its segment's `settings`.
 
     Each method in methods/ is two macros. The first reads the stage, writes no state, and returns the change:
     problems, warnings  what the rules found in the stage's rows
@@ -56,7 +56,8 @@
     old_rows            for a keyed object, the history that it starts from
     The second takes the change, and returns the statements that make it.
 #}
-{% macro load_snapshot(run, load, stage) %}
+{% macro load_snapshot(run, planned, stage) %}
+    {% set load = dict(planned, method="rebuild") if outstage.has_finer_history(run, planned) else planned %}
     {% set read, write = {
         "rebuild": [outstage.read_rebuild, outstage.write_rebuild],
         "mirror": [outstage.read_mirror, outstage.write_mirror],

@@ -73,6 +73,32 @@ def test_one_client_alone_gets_any_object_but_another_segments_client_counts(duc
     assert list(duck.run(code=1).failures) == ["elm/t", "oak/t"]
 
 
+def test_workspaces_without_client_ids_count_as_different_clients(duck):
+    duck.db.table("out_t", "tenant_id text", [("elm",), ("oak",)])
+    duck.db.table("tenants", "workspace_id text", [("one",), ("two",)])
+    duck.write("models/s.yml", f"sources: [{{name: app, schema: {duck.db.schema}, tables: [{{name: tenants}}]}}]")
+    segment(duck, workspaces={"source": ["app", "tenants"]})
+    assert list(duck.run(code=1).failures) == ["one/t", "two/t"]
+
+
+def test_strict_refuses_a_number_column_that_would_give_007s_rows_to_7(duck):
+    duck.write("models/out_t.sql", "select 7 as x__client_id, 1 as n")
+    workspaces = [{"workspace_id": "bond", "client_id": "007"}, {"workspace_id": "seven", "client_id": "7"}]
+    segment(duck, strict=True, models=["out_t"], workspaces=workspaces)
+    assert "column_types" in duck.run("--build", code=1).failures["seven/t"]
+    assert duck.workspace_relations() == {}
+
+
+def test_a_model_in_one_workspace_does_not_put_off_anothers_handover(duck):
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
+    segment(duck, workspaces=["marts", {"workspace_id": "one", "client_id": "elm"}])
+    duck.run()
+
+    duck.write("models/t.sql", "{{ config(schema='marts') }} select 1 as n")
+    segment(duck, workspaces=["marts", {"workspace_id": "one", "client_id": "oak"}])
+    assert "dbt builds t as" in duck.run(code=1).failures["c"] and duck.rows("one.t") == []
+
+
 @pytest.mark.many_runs
 def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_models_name(project):
     for version in (1, 2):

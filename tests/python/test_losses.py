@@ -58,6 +58,39 @@ def test_a_cast_that_changes_history_is_held_until_it_is_accepted_or_reset(proje
     assert (project.rows("elm.prices"), project.rows("elm.hours")) == ([(1, 3)], [])
 
 
+@pytest.mark.many_runs
+def test_a_timestamp_that_becomes_a_date_is_held_since_history_would_outrank_every_edit(project):
+    def stage(kind, time, value):
+        for name, column in [("keyed", "cp__id"), ("log", "id")]:
+            rows = [("elm", time, 1, value if name == "keyed" else 0)]
+            project.db.table(f"out_{name}", f"x__client_id text, x__timestamp {kind}, {column} int, n int", rows)
+
+    stage("time", at("10:00"), 1)
+    segment(project, workspaces=["elm"])
+    project.run()
+    before = data(project)
+
+    stage("date", "2026-03-05", 2)
+    failures = project.run(code=1).failures
+    assert all("casting x__timestamp" in failures[name] for name in ("elm/keyed", "elm/log"))
+    assert data(project) == before
+
+    project.run("--accept", "out_keyed", "--accept", "out_log")
+    assert (project.rows("elm.keyed"), project.rows("elm.log")) == ([(1, 2)], [(1, 0)])
+    assert project.run().updated == []
+
+
+def test_a_cast_that_cannot_be_checked_can_be_accepted(duck):
+    duck.db.table("out_t", f"{KEYED}, n int", [("elm", at("10:00"), False, 1, 2**31 - 1)])
+    segment(duck, workspaces=["elm"])
+    duck.run()
+    duck.db.sql("delete from {s}.out_t; alter table {s}.out_t alter n type real")
+
+    assert "--accept out_t" in duck.run(code=1).failures["elm/t"]
+    duck.run("--accept", "out_t")
+    assert duck.rows("elm.t") == [(1, 2**31)]
+
+
 def test_strict_holds_a_dropped_column_and_plain_dbt_can_accept_it(duck):
     duck.write(
         "models/out_t.sql", "select 'elm' as x__client_id, date '2026-03-05' as x__timestamp, 1 as cp__id, 2 as n"

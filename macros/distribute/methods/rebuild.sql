@@ -20,6 +20,14 @@
     {{ return(dict(change, new_rows=outstage.nested(outstage.rebuilt_rows(incoming.rows, old, load.layout)))) }}
 {% endmacro %}
 
+{# Once x__timestamp has become a date, a stored 10:00 would outrank every later edit of that day. #}
+{% macro has_finer_history(run, load) %}
+    {% if load.method != "increment" or not load.layout.coarse_time_type %} {{ return(false) }} {% endif %}
+    {{ return(outstage.has_rows(
+        outstage.private_table(run, load.snapshot_name), "x__timestamp <> " ~ outstage.coarsened_time(load.layout)
+    )) }}
+{% endmacro %}
+
 {% macro write_rebuild(run, load, change) %}
     {% set rows = "select * from " ~ change.new_rows ~ " as rebuilt order by x__client_id" %}
     {% set version = outstage.claim_snapshot(run, load, load.catalog) %}
@@ -43,13 +51,16 @@
 {% endmacro %}
 
 {# Calls a macro whose SQL may cast the history, and says what to do if a value does not fit. #}
-{% macro casting_history(run, load, change, action, argument) %}
+{% macro casting_history(run, load, change, action, argument, is_check=false) %}
     {% set outcome = outstage.attempt(run, action, [argument]) %}
-    {% if outcome.error %}
+    {% if outcome.error and change.old_fields %}
         {% set advice = (
-            " If its history does not fit a new type, restore the type or discard the history: outstage run {} --reset {}"
+            " If its history does not fit a new type, restore the type or discard the history:"
+            ~ " outstage run {0} --reset {1}"
+            ~ (" . To cast it unchecked: outstage run {0} --accept {1}" if is_check else "")
         ) %}
-        {% do outstage.fail(outcome.error ~ (advice.format(load.segment, load.object_name) if change.old_fields else "")) %}
+        {% do outstage.fail(outcome.error ~ advice.format(load.segment, load.object_name)) %}
+    {% elif outcome.error %} {% do outstage.fail(outcome.error) %}
     {% endif %}
     {{ return(outcome.result) }}
 {% endmacro %}

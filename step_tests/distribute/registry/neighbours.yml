@@ -21,12 +21,14 @@ unit_tests:
         format: sql
         rows: |
           select * from (values
-            ('shops', 'elm'),
-            ('shops', null),
-            ('banks', 'oak'),
-            ('farms', 'ash'),
-            ('mills', 'fir')
-          ) as given(segment, client_id)
+            ('shops', 'elm', 'elm'),
+            ('shops', 'elm_copy', 'elm'),
+            ('shops', 'one', null),
+            ('shops', 'two', null),
+            ('banks', 'oak', 'oak'),
+            ('farms', 'ash', 'ash'),
+            ('mills', 'fir', 'fir')
+          ) as given(segment, workspace_id, client_id)
       - input: ref('input_stages')
         format: sql
         rows: |
@@ -37,11 +39,7 @@ unit_tests:
             ('mills', 'db', 'other', 'out_')
           ) as given(segment, database_name, schema_name, prefix)
     expect:
-      format: csv
-      rows: |
-        client_id
-        elm
-        oak
+      rows: [{client_id: elm}, {client_id: oak}, {client_id: null}, {client_id: null}]
 
   - name: a_model_may_be_a_workspace_table_or_only_its_neighbour
     model: step_model_clashes

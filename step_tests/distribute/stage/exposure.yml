@@ -133,5 +133,5 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        code,subject
-        padded_client_id,out_a
+        topic,code,subject
+        problem,padded_client_id,out_a

@@ -3,7 +3,9 @@
     {% set old_by_name = dict(zip(old_fields | map(attribute="name") | map("lower"), old_fields)) %}
     select
         x__client_id,
-        coalesce(x__timestamp, {{ outstage.literal(modules.datetime.datetime(1970, 1, 1)) }}) as x__timestamp,
+        coalesce(
+            {{ outstage.coarsened_time(layout) }}, {{ outstage.literal(modules.datetime.datetime(1970, 1, 1)) }}
+        ) as x__timestamp,
         x__deleted
         {% for field in layout.fields %}
             {% set old = old_by_name.get(field.name | lower) %}

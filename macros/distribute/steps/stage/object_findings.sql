@@ -1,6 +1,6 @@
 {# All the rules about objects. A finding whose topic is problem fails its object; the others are warnings. #}
 {% macro object_findings(
-    object_problems, column_problems, column_doubts, history_problems, object_warnings, unsplit_objects
+    object_problems, column_problems, column_doubts, history_problems, object_warnings, exposures
 ) %}
     with
         stage_findings as (
@@ -29,5 +29,5 @@
     from {{ object_warnings }} as object_warnings
     union all
     select topic, code, subject, message
-    from {{ unsplit_objects }} as unsplit_objects
+    from {{ exposures }} as exposures
 {% endmacro %}

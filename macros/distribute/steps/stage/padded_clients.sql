@@ -2,8 +2,9 @@
     A rule: x__client_id is a number, and a client's ID has leading zeros. If its rows were read as numbers, as a seed's
     are, they now belong to the client without the zeros.
 #}
-{% macro padded_clients(stage_fields, clients) %}
+{% macro padded_clients(stage_fields, clients, is_strict) %}
     select
+        {{ "'problem'" if is_strict else "'warning'" }} as topic,
         'padded_client_id' as code,
         object_name as subject,
         {{ outstage.say(
