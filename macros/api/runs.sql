@@ -31,5 +31,6 @@
     {% endif %}
     {% set dataset = run.settings.datasets[name] %}
     {% set of_view = outstage.dataset_problems(run, dataset, outstage.read_view(outstage.origin_relation(dataset))) %}
-    {{ return({"problems": of_view + (outstage.delivery_problems(run, name) if dataset.deliver else []), "warnings": []}) }}
+    {% set of_delivery = outstage.delivery_problems(run, name) if dataset.deliver else [] %}
+    {{ return({"problems": of_view + of_delivery, "warnings": []}) }}
 {% endmacro %}

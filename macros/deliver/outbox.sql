@@ -11,14 +11,18 @@
 #}
 {% macro carried_by(run, route) %}
     {% set routed = (
-        run.settings.datasets.values() | selectattr("deliver") | selectattr("deliver.destination", "eq", route.destination)
+        run.settings.datasets.values()
+        | selectattr("deliver")
+        | selectattr("deliver.destination", "eq", route.destination)
         | list
     ) %}
     {% if routed | map(attribute="deliver.token_env") | unique(case_sensitive=true) | list | length > 1 %}
         {{ return(outstage.matching(route)) }}
     {% endif %}
     {% set others = routed | map(attribute="name") | reject("eq", route.dataset) %}
-    {{ return(outstage.matching({"destination": route.destination}) ~ " and not " ~ outstage.is_in("dataset", others)) }}
+    {{ return(
+        outstage.matching({"destination": route.destination}) ~ " and not " ~ outstage.is_in("dataset", others)
+    ) }}
 {% endmacro %}
 
 {% macro deletes_of(run, route) %}

@@ -31,7 +31,9 @@
         "clients": outstage.nested(outstage.stage_clients(registry, stages, segment.name)),
         "sound_segments": run.settings.segments | reject("in", unsound) | list,
         "registry_problems": of_registries | selectattr("subject", "eq", segment.name) | list,
-        "stage_problems": findings | selectattr("topic", "eq", "stage") | list + clashes | reject("in", tolerated) | list,
+        "stage_problems": (
+            findings | selectattr("topic", "eq", "stage") | list + clashes | reject("in", tolerated) | list
+        ),
         "warnings": findings | selectattr("topic", "in", ["warning", "deletions"]) | list + tolerated,
     }) }}
 {% endmacro %}
@@ -98,7 +100,8 @@
     {% set checked = outstage.check_segment(run, segment) %}
     {% set stage = outstage.check_objects(run, segment, checked, outstage.read_catalog(run), []) %}
     {% set findings = outstage.query(
-        "select topic, code, subject, subject || ': ' || message as message from " ~ stage.findings ~ " order by 3, 2, 4"
+        "select topic, code, subject, subject || ': ' || message as message from " ~ stage.findings
+        ~ " order by 3, 2, 4"
     ) %}
     {% set unsplit = findings | selectattr("code", "in", ["not_listed_as_shared", "holds_clients_rows"]) %}
     {{ return({

@@ -36,7 +36,10 @@
     {% if checked.stage_problems | selectattr("code", "eq", "model_is_workspace_table") | list %}
         {# Once the model has moved away, the rows that it left must be replaced. #}
         {% do outstage.send(outstage.update_listed(
-            run.state.workspace_tables, outstage.built_relations(run), ["schema_name", "identifier"], {"is_pending": "true"}
+            run.state.workspace_tables,
+            outstage.built_relations(run),
+            ["schema_name", "identifier"],
+            {"is_pending": "true"},
         )) %}
     {% endif %}
     {% do outstage.fail_on(checked.registry_problems, "Segment " ~ segment.name) %}

@@ -59,7 +59,9 @@
         {{ return({"moved": outstage.moved_keys(change.old_rows, change.new_rows, layout, load.segment, true)}) }}
     {% endif %}
     {% set old_rows = outstage.nested(outstage.rows_of_keys(change.old_rows, change.changed_rows, layout)) %}
-    {% set new_rows = outstage.nested(outstage.upserted_rows(old_rows, change.changed_rows, change.added_rows, layout)) %}
+    {% set new_rows = outstage.nested(
+        outstage.upserted_rows(old_rows, change.changed_rows, change.added_rows, layout)
+    ) %}
     {{ return({"suspected_move": outstage.moved_keys(old_rows, new_rows, layout, load.segment, false)}) }}
 {% endmacro %}
 
@@ -70,10 +72,9 @@
         {% do retypings.append([old, by_name[old.name | lower]]) %}
     {% endfor %}
     {% if layout.coarse_time_type %}
-        {% set time = {"name": "x__timestamp", "sql": "x__timestamp", "kind": "timestamp"} %}
-        {% do retypings.append(
-            [dict(time, data_type=outstage.sql_type("timestamp") | upper), dict(time, data_type=layout.coarse_time_type)]
-        ) %}
+        {% set stored_type = outstage.sql_type("timestamp") | upper %}
+        {% set time = {"name": "x__timestamp", "sql": "x__timestamp", "kind": "timestamp", "data_type": stored_type} %}
+        {% do retypings.append([time, dict(time, data_type=layout.coarse_time_type)]) %}
     {% endif %}
     {% if retypings %}
         {% do rules.update(

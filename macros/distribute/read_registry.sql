@@ -93,7 +93,8 @@
         {% do outstage.fail(relation ~ " needs a column named " ~ choices | join(" or ") ~ ".") %}
     {% endfor %}
     {{ return(outstage.query("select *, {} as is_numeric from ({}) as origin_rows".format(
-        outstage.literal(kinds.get("client_id") in ("integer", "number")), outstage.origin_rows(relation, names, columns)
+        outstage.literal(kinds.get("client_id") in ("integer", "number")),
+        outstage.origin_rows(relation, names, columns),
     ))) }}
 {% endmacro %}
 

@@ -47,8 +47,9 @@
         ) | selectattr("resource_type", "eq", "model") | map(attribute="alias") | map("lower") | list
     ) %}
     {% set all = outstage.read_objects(outstage.stage_objects(catalog, models, segment.prefix, own_tables)) %}
+    {% set shared = outstage.given_values("object_name", segment.shared) %}
     {% set published = outstage.read_objects(
-        outstage.listed_objects(all.objects, models, outstage.given_values("object_name", segment.shared), segment.prefix)
+        outstage.listed_objects(all.objects, models, shared, segment.prefix)
     ) if segment.strict else all %}
     {{ return(dict(published, location=location, models=models, all_objects=all.objects)) }}
 {% endmacro %}
@@ -84,7 +85,9 @@
             and [node.database, node.schema] | map("lower") | list == location | map("lower") | list
         ) %}
         {% if is_in_stage or node.unique_id in listed %}
-            {% set is_latest = node.get("version") is not none and node.version | string == node.latest_version | string %}
+            {% set is_latest = (
+                node.get("version") is not none and node.version | string == node.latest_version | string
+            ) %}
             {% do rows.append([node.name, node.alias | lower, node.unique_id in listed, is_in_stage, is_latest]) %}
         {% endif %}
     {% endfor %}

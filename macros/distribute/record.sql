@@ -88,11 +88,19 @@
 {% macro keep_failure_of_others(run, segment, tables) %}
     {% set state = run.state %}
     {% set unretried = outstage.store(run, "unretried_tables", outstage.unretried_tables(
-        state.export_summary, state.load_results, state.workspaces, state.objects, state.workspace_tables, tables, segment.name
+        state.export_summary,
+        state.load_results,
+        state.workspaces,
+        state.objects,
+        state.workspace_tables,
+        tables,
+        segment.name,
     )) %}
     {{ return([
         outstage.delete_listed(state.load_results, unretried, ["schema_name", "table_name"]),
-        outstage.insert_select(state.load_results, outstage.state_columns("load_results"), "select * from " ~ unretried),
+        outstage.insert_select(
+            state.load_results, outstage.state_columns("load_results"), "select * from " ~ unretried
+        ),
     ]) }}
 {% endmacro %}
 

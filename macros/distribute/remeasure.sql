@@ -19,6 +19,8 @@
     {% if scanned.error %} {% do outstage.send(outstage.update_held(run, held, {"is_pending": "true"})) %}
     {% else %}
         {% set measured = outstage.remeasured_tables(held, outstage.slices_of(run, load), scanned.result, load) %}
-        {% do outstage.send(outstage.update_held(run, outstage.nested(measured), {"fingerprint": "done.fingerprint"})) %}
+        {% do outstage.send(
+            outstage.update_held(run, outstage.nested(measured), {"fingerprint": "done.fingerprint"})
+        ) %}
     {% endif %}
 {% endmacro %}

@@ -12,7 +12,7 @@
     {% do outstage.show_progress(run, "reading the view", 0, none) %}
     {% set window = outstage.read_window(run, dataset, view, outstage.with_waiting_times(run, dataset, period)) %}
     {% do window.update(is_cleared=outstage.is_accepted(run, dataset.name)) %}
-    {# Orphans show only after the last chunk, so a rehearsal finds out whether they hold the run before any is written. #}
+    {# Orphans show only after the last chunk, so a rehearsal finds any that hold the run before it writes. #}
     {% if dataset.orphans != "keep" and window.row_count > dataset.max_rows and not window.is_cleared %}
         {% do outstage.upsert_chunks(dict(run, dry_run=true), dataset, window, {}) %}
         {% do window.update(is_cleared=true) %}
@@ -50,7 +50,8 @@
 {# Checks the dimensions of `rows`, and gives each valid row its event ID. #}
 {% macro identify(run, dataset, rows) %}
     {% set checked = outstage.nested(outstage.checked_rows(rows)) %}
-    {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(outstage.rows_where(checked, "skip_reason is null"))) %}
+    {% set valid = outstage.rows_where(checked, "skip_reason is null") %}
+    {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(valid)) %}
     {% set sets = outstage.store(run, "dimension_sets", outstage.dimension_sets(texts)) %}
     {% do outstage.fail_on(
         outstage.check({"dimension": outstage.dimension_problems(sets)}), "Dataset " ~ dataset.name

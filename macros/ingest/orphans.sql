@@ -40,7 +40,8 @@
 {% endmacro %}
 
 {% macro find_skipped_events(run, window, orphans) %}
-    {% set skipped = outstage.rows_where(outstage.nested(outstage.checked_rows(window.rows)), "skip_reason is not null") %}
+    {% set checked = outstage.nested(outstage.checked_rows(window.rows)) %}
+    {% set skipped = outstage.rows_where(checked, "skip_reason is not null") %}
     {% if not (outstage.has_rows(orphans) and outstage.has_rows(skipped)) %}
         {{ return(outstage.no_rows({"event_id": "text"})) }}
     {% endif %}

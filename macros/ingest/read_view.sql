@@ -36,7 +36,8 @@
         "straddling_ids",
         outstage.straddling_ids(window.rows, run.state.events, dataset.name, period, dataset.orphans != "keep"),
     ) %}
-    {{ return(outstage.read_rows(run, dataset, view, period, straddling) if outstage.has_rows(straddling) else window) }}
+    {% if not outstage.has_rows(straddling) %} {{ return(window) }} {% endif %}
+    {{ return(outstage.read_rows(run, dataset, view, period, straddling)) }}
 {% endmacro %}
 
 {# Stores the rows, so that every later step sees the same ones in the same order. #}

@@ -4,7 +4,9 @@
 {# HASH gives values that compare equal one hash, so whatever equality overlooks is added as a further argument. #}
 {% macro snowflake__outstage_row_hash(columns, qualifier) %}
     {# The order of an object's keys in TO_JSON is not promised, so the pieces of that text are sorted. #}
-    {% set json_pieces = "md5(array_to_string(array_sort(strtok_to_array(to_json(cast({0} as variant)), '{{}},')), ','))" %}
+    {% set json_pieces = (
+        "md5(array_to_string(array_sort(strtok_to_array(to_json(cast({0} as variant)), '{{}},')), ','))"
+    ) %}
     {% set forms = [
         ["GEO", "st_asewkt({0})"],
         ["VARCHAR|TEXT|STRING", "md5(cast({0} as varchar))"],

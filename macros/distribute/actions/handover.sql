@@ -59,7 +59,7 @@
     })]) }}
 {% endmacro %}
 
-{# If the schema was dropped, an empty one lets the revoke succeed. If it is out of our reach, the revoke still fails. #}
+{# If the schema was dropped, an empty one lets the revoke succeed. If it is out of reach, the revoke still fails. #}
 {% macro revoke_usage_statements(run, row) %}
     {% set statement = (
         "revoke usage on schema " ~ outstage.workspace_schema(run, row) ~ " from role " ~ outstage.quoted(row.held_role)

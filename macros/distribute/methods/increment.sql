@@ -8,9 +8,10 @@
     {% set watermarks = outstage.rows_where(slices, "false") if load.is_full or load.needs_recheck else slices %}
     {% set recent = outstage.recent_rows(load.rows, watermarks, layout, load.settings.overlap_minutes, run.now) %}
     {# Who owns a key must not depend on whose watermark has moved on, so all its stage rows are read. #}
-    {% set incoming = outstage.read_incoming(
-        run, load, outstage.rows_of_keys(load.rows, outstage.nested(recent), layout) if layout.has_global_keys else recent
+    {% set rows = (
+        outstage.rows_of_keys(load.rows, outstage.nested(recent), layout) if layout.has_global_keys else recent
     ) %}
+    {% set incoming = outstage.read_incoming(run, load, rows) %}
     {% if incoming.problems %} {{ return(incoming) }} {% endif %}
 
     {% if layout.has_global_keys %}
@@ -28,9 +29,8 @@
     {% if layout.load_mode == "append" %}
         {{ return(dict(change, new_rows=outstage.all_rows_of([snapshot, added]))) }}
     {% endif %}
-    {{ return(
-        dict(change, old_rows=snapshot, new_rows=outstage.nested(outstage.upserted_rows(snapshot, changed, added, layout)))
-    ) }}
+    {% set upserted = outstage.nested(outstage.upserted_rows(snapshot, changed, added, layout)) %}
+    {{ return(dict(change, old_rows=snapshot, new_rows=upserted)) }}
 {% endmacro %}
 
 {% macro write_increment(run, load, change) %}

@@ -49,7 +49,9 @@
 {% macro record_format_1_providers(providers, ledger) %}
     insert into {{ providers }} (destination, dataset, provider)
     select destination, dataset, dataset
-    from (select destination, dataset from {{ ledger }} except select destination, dataset from {{ providers }}) as routes
+    from (
+        select destination, dataset from {{ ledger }} except select destination, dataset from {{ providers }}
+    ) as routes
 {% endmacro %}
 
 {# Objects that format 2 records have both marks already. #}

@@ -76,7 +76,8 @@
         'unknown_fixed_key',
         'FIXED_DIMENSIONS',
         {{ outstage.say(
-            "FIXED_DIMENSIONS has the unknown key '{given_key}' (the nearest is '{fixed_key}'). Rename it, or move it to LABELS."
+            "FIXED_DIMENSIONS has the unknown key '{given_key}' (the nearest is '{fixed_key}')."
+            ~ " Rename it, or move it to LABELS."
         ) }}
     from nearest_keys
     where given_key <> 'is_marketplace'

@@ -27,10 +27,10 @@
         'identity_changed' as code,
         setting as subject,
         {{ outstage.say(
-            "{setting} changed from '{old_value}' to '{new_value}'. It is part of generated IDs, so history would count twice."
+            "{setting} changed from '{old_value}' to '{new_value}'."
+            ~ " It is part of generated IDs, so history would count twice."
             ~ " Set it back to '{old_value}', or remove the events ({command}) and backfill."
-        ) }}
-        as message
+        ) }} as message
     from settings
     inner join with_generated_ids on true
     where old_value <> new_value

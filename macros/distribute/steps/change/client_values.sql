@@ -16,9 +16,9 @@
         'holds_clients_rows' as code,
         {{ outstage.literal(object_name) }} as subject,
         {{ outstage.say(
-            "its column {column_name} holds the IDs of {clients}", clients=outstage.counted("count(distinct cell)", "client")
-        ) }}
-        || {{ outstage.unsplit_advice(segment_name) }} as message
+            "its column {column_name} holds the IDs of {clients}",
+            clients=outstage.counted("count(distinct cell)", "client"),
+        ) }} || {{ outstage.unsplit_advice(segment_name) }} as message
     from cells
     where cell in (select client_id from {{ clients }} as clients)
     group by column_name

@@ -2,7 +2,9 @@
     Rows of outstage_load_results for the tables that a run with --workspace leaves out, if the segment's last run
     failed as a whole. Without them the narrow run's Success would hide that failure.
 #}
-{% macro unretried_tables(summaries, load_results, workspaces, objects, workspace_tables, wanted_tables, segment_name) %}
+{% macro unretried_tables(
+    summaries, load_results, workspaces, objects, workspace_tables, wanted_tables, segment_name
+) %}
     {% set segment = outstage.literal(segment_name) %}
     with
         last_run as (

@@ -4,13 +4,13 @@
         'empty_stage' as code,
         {{ outstage.literal(segment.name) }} as subject,
         {{ outstage.say(
-            "no table or view of {place} starts with {prefix} and is in models or shared, as strict asks. List the stage."
+            "no table or view of {place} starts with {prefix} and is in models or shared, as strict asks."
+            ~ " List the stage."
             if segment.strict
             else "no table or view of {place} starts with {prefix}. Build the stage, or correct schema or prefix.",
             place=outstage.literal(location | join(".")),
             prefix=outstage.literal(segment.prefix),
-        ) }}
-        as message
+        ) }} as message
     from {{ stage_objects }} as objects
     having count(*) = 0
 {% endmacro %}

@@ -35,7 +35,8 @@
         'model_outside_stage',
         {{ segment_name }},
         {{ outstage.say(
-            "The model {model_name} is not distributed: it is no table or view of {schema} whose name starts with {prefix}.",
+            "The model {model_name} is not distributed: it is no table or view of {schema}"
+            ~ " whose name starts with {prefix}.",
             schema=outstage.literal(location[1]),
             prefix=outstage.literal(segment.prefix),
         ) }}

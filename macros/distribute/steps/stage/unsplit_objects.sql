@@ -23,7 +23,8 @@
         'it is not split by client' || {{ outstage.unsplit_advice(segment.name) }} as message
     from objects
     where
-        {{ "true" if segment.strict else "is_unvouched and object_name not in (select object_name from client_columns)" }}
+        {{ outstage.literal(segment.strict) }}
+        or (is_unvouched and object_name not in (select object_name from client_columns))
     union all
     select
         case when predates_guard then 'warning' else 'problem' end,
