@@ -17,3 +17,5 @@ vars:
       shared: [out_features]
       strict: true
       workspaces: {model: customers}
+      workspace_summary: true
+      files: {url: exports, targets: [dev]}

@@ -10,14 +10,16 @@
 {% endmacro %}
 
 {% macro api_apply_registry(run, name) %}
-    {% set segment = run.settings.segments[name] %}
-    {% do outstage.apply_registry(run, segment, outstage.check_segment(run, segment)) %}
+    {{ return(outstage.apply_registry(run, run.settings.segments[name])) }}
 {% endmacro %}
 
-{% macro api_distribute(run, name, is_full, workspaces, reset) %}
-    {% do outstage.distribute(
-        run, run.settings.segments[name], {"is_full": is_full, "workspaces": workspaces, "reset": reset}
-    ) %}
+{# `applied` is what api_apply_registry returned in this run, or none. #}
+{% macro api_distribute(run, name, is_full, workspaces, reset, applied) %}
+    {% set segment = run.settings.segments[name] %}
+    {% set request = {"is_full": is_full, "workspaces": workspaces, "reset": reset} %}
+    {% do outstage.distribute(run, segment, applied or outstage.apply_registry(run, segment), request) %}
 {% endmacro %}
+
+{% macro api_record_retirements(run) %} {% do outstage.record_retirements(run) %} {% endmacro %}
 
 {% macro api_prune(run) %} {{ return(outstage.prune(run)) }} {% endmacro %}

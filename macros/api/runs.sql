@@ -10,8 +10,8 @@
     {% if runs %} {% do outstage.send(outstage.insert_values(run.state.open_runs, runs)) %} {% endif %}
 {% endmacro %}
 
-{% macro api_close_run(run, export_id, start_at, end_at, parts, ingested) %}
-    {{ return(outstage.close_run(run, export_id, start_at, end_at, parts, ingested)) }}
+{% macro api_close_run(run, export_id, start_at, end_at, parts, ingested, is_state_sound) %}
+    {{ return(outstage.close_run(run, export_id, start_at, end_at, parts, ingested, is_state_sound)) }}
 {% endmacro %}
 
 {# The IDs of the user's nodes that an export reads, for `outstage run --build`. #}
@@ -31,6 +31,5 @@
     {% endif %}
     {% set dataset = run.settings.datasets[name] %}
     {% set of_view = outstage.dataset_problems(run, dataset, outstage.read_view(outstage.origin_relation(dataset))) %}
-    {% set of_delivery = outstage.delivery_problems(run, name) if dataset.deliver else [] %}
-    {{ return({"problems": of_view + of_delivery, "warnings": []}) }}
+    {{ return({"problems": of_view, "warnings": []}) }}
 {% endmacro %}

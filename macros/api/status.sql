@@ -9,11 +9,19 @@
     ) }}
 {% endmacro %}
 
+{% macro locations_now(run) %}
+    {% set writing = outstage.segments_with(run, "writes_files", true) %}
+    {{ return(outstage.nested(outstage.location_freshness(run.state.locations, run.state.files, writing))) }}
+{% endmacro %}
+
 {% macro freshness_now(run) %}
     {% set state = run.state %}
-    {{ return(outstage.nested(
-        outstage.workspace_freshness(state.workspaces, state.workspace_tables, state.objects, outstage.failing_now(run))
-    )) }}
+    {% set tables = outstage.rows_where(
+        state.workspace_tables, "not " ~ outstage.is_in("segment", outstage.segments_with(run, "load_as", "none"))
+    ) %}
+    {{ return(outstage.nested(outstage.workspace_freshness(
+        state.workspaces, tables, state.objects, outstage.locations_now(run), outstage.failing_now(run)
+    ))) }}
 {% endmacro %}
 
 {% macro api_lease_holder(run) %} {{ return(outstage.lease_holder(run)) }} {% endmacro %}
@@ -56,6 +64,18 @@
         else [],
         "warned": warned,
     }) }}
+{% endmacro %}
+
+{% macro api_files_health(run, name) %}
+    {% set totals %}
+        select
+            count(changed_at) as location_count,
+            cast(coalesce(sum(byte_count), 0) as bigint) as size_bytes,
+            max(changed_at) as written_at
+        from {{ outstage.locations_now(run) }} as locations
+        where segment = {{ outstage.literal(name) }}
+    {% endset %}
+    {{ return(outstage.query(totals)[0]) }}
 {% endmacro %}
 
 {% macro api_first_run_start(run) %}

@@ -61,7 +61,17 @@
             not segment.schema or outstage.name_parts(segment.schema) | length in (1, 2),
             ".schema must be schema or database.schema, with double quotes around a part that has odd characters.",
         ],
+        [
+            segment.load_as != "none" or segment.files is not none,
+            ".load_as is none, so the workspaces are their files. Add files: {url: exports, targets: [prod]}.",
+        ],
     ]) %}
+    {% if segment.files is not none %}
+        {% do segment.update(files=outstage.checked_keys(segment.files, rules.files, place ~ ".files", problems)) %}
+        {% do outstage.require(place, problems, [
+            [segment.files.targets, ".files.targets is required: list the dbt targets that may write, such as [prod]."],
+        ]) %}
+    {% endif %}
 
     {% if segment.workspaces is not none and segment.workspaces is not mapping %}
         {% set listed = [] %}
@@ -98,6 +108,8 @@
         shared=segment.shared | map("lower") | list,
         global_keys=segment.global_keys | map("lower") | list,
         prefix=segment.prefix | lower,
+        writes_files=segment.files is not none and target.name in (segment.files.targets or []),
+        has_summary_view=segment.workspace_summary and segment.load_as != "none",
         max_shrink=0.5 if segment.strict and segment.max_shrink is none else segment.max_shrink,
     )) }}
 {% endmacro %}

@@ -19,6 +19,12 @@
 {% endmacro %}
 
 
+{# The stored name of a role or a share; none if the text is anything else. #}
+{% macro single_name(text) %}
+    {% set parts = outstage.name_parts(text) %} {{ return(parts[0] if parts | length == 1 else none) }}
+{% endmacro %}
+
+
 {# Reads "a desc, b". Nulls go last unless told, because the engines' defaults differ. #}
 {% macro sort_terms(text) %}
     {% set term = "(?i:\\s*(" ~ outstage.name_pattern() ~ ")(?:\\s+(asc|desc))?(?:\\s+nulls\\s+(first|last))?\\s*)" %}

@@ -2,6 +2,8 @@
 
 {% macro default_view() %} {{ return("DOIT_DATAHUB.PUBLIC.DATAHUB_METRICS") }} {% endmacro %}
 
+{% macro file_formats() %} {{ return(["parquet", "csv", "duckdb"]) }} {% endmacro %}
+
 {# Every setting, as key: [kind, default]. A kind that is a list holds the choices. #}
 {% macro setting_rules() %}
     {% set origin = {"model": ["text", none], "source": ["pair", none]} %}
@@ -39,7 +41,7 @@
             "models": ["texts", []],
             "schema": ["text", none],
             "prefix": ["text", "out_"],
-            "load_as": [["table", "view"], "table"],
+            "load_as": [["table", "view", "none"], "table"],
             "workspaces": ["registry", none],
             "lifecycle": ["mapping", none],
             "shared": ["texts", []],
@@ -48,8 +50,23 @@
             "strict": ["flag", false],
             "global_keys": ["texts", []],
             "max_shrink": ["share", none],
+            "workspace_summary": ["flag", false],
+            "files": ["mapping", none],
         },
-        "workspace": {"workspace_id": ["text", none], "client_id": ["text", none], "reader_role": ["text", none]},
+        "files": {
+            "url": ["text", none],
+            "format": [outstage.file_formats(), "parquet"],
+            "targets": ["texts", none],
+            "escape_formulas": ["flag", true],
+        },
+        "workspace": {
+            "workspace_id": ["text", none],
+            "client_id": ["text", none],
+            "reader_role": ["text", none],
+            "snowflake_share": ["text", none],
+            "files_url": ["text", none],
+            "files_format": ["text", none],
+        },
         "origin": origin,
     }) }}
 {% endmacro %}
@@ -97,4 +114,9 @@
         "segments": dict(exports.segments | dictsort(case_sensitive=true)),
         "problems": problems,
     }) }}
+{% endmacro %}
+
+{# The names of the segments whose `key` has this value. #}
+{% macro segments_with(run, key, value) %}
+    {{ return(run.settings.segments.values() | selectattr(key, "eq", value) | map(attribute="name") | list) }}
 {% endmacro %}

@@ -2,9 +2,10 @@
 {% macro audit_workspaces(run) %}
     {% set state = outstage.read_only_state(run, outstage.inspect_state(run), []) %}
     {% set catalog, findings = outstage.read_catalog(run), [] %}
+    {% set segments = run.settings.segments | reject("in", outstage.segments_with(run, "load_as", "none")) | list %}
     {% for object in outstage.query(
         outstage.stored_objects(state.objects, catalog, run.home[1])
-    ) if object.has_snapshot and not object.is_retired and object.segment in run.settings.segments %}
+    ) if object.has_snapshot and not object.is_retired and object.segment in segments %}
         {% set fields = outstage.snapshot_fields(run, object.snapshot_name) %}
         {% set snapshot = outstage.private_table(run, object.snapshot_name) %}
         {% set expected = outstage.store(

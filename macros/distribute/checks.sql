@@ -108,7 +108,11 @@
         "problems": (
             checked.registry_problems + checked.stage_problems + findings | selectattr("topic", "eq", "problem") | list
         ),
-        "warnings": checked.warnings + unsplit | selectattr("topic", "eq", "warning") | list,
+        "warnings": (
+            checked.warnings
+            + outstage.idle_setting_warnings(run, segment)
+            + unsplit | selectattr("topic", "eq", "warning") | list
+        ),
     }) }}
 {% endmacro %}
 

@@ -1,11 +1,10 @@
 {#
     Loads one segment, and leaves a row for each workspace table in outstage_load_results. Returns its warnings as a
-    relation. `request` has is_full, the lowercase IDs of the only `workspaces` to publish, and the objects to `reset`.
+    relation. `applied` is what apply_registry returned. `request` has is_full, the lowercase IDs of the only
+    `workspaces` to publish, and the objects to `reset`.
 #}
-{% macro distribute(run, segment, request) %}
-    {% set state = run.state %}
-    {% set checked = outstage.check_segment(run, segment) %}
-    {% set catalog, failures = outstage.apply_registry(run, segment, checked) %}
+{% macro distribute(run, segment, applied, request) %}
+    {% set state, checked, catalog, failures = run.state, applied.checked, applied.catalog, applied.failures %}
     {% do outstage.fail_on(checked.stage_problems, "Segment " ~ segment.name) %}
 
     {% set stage = outstage.check_objects(run, segment, checked, catalog, request.reset) %}
@@ -22,7 +21,8 @@
         {% do outstage.apply_plan(run, plan, outstage.publish_actions(), failures) %}
     {% endif %}
 
-    {% set warnings = outstage.gather_warnings(run, segment, checked.warnings, stage.findings, failures) %}
+    {% set given_warnings = checked.warnings + outstage.idle_setting_warnings(run, segment) %}
+    {% set warnings = outstage.gather_warnings(run, segment, given_warnings, stage.findings, catalog, failures) %}
     {% do outstage.record_results(run, segment, tables, failures, warnings, is_narrowed=request.workspaces) %}
     {% do outstage.fail_on(outstage.drop_unused_snapshots(run, catalog, failures), "Segment " ~ segment.name) %}
     {{ return(warnings) }}
@@ -30,9 +30,10 @@
 
 {#
     Records the registry, then takes away what workspaces may no longer have. This comes before the stage is read, so
-    it happens even when the stage is broken. Returns the catalog and the table of failures.
+    it happens even when the stage is broken. Returns what was `checked`, the `catalog` and the table of `failures`.
 #}
-{% macro apply_registry(run, segment, checked) %}
+{% macro apply_registry(run, segment) %}
+    {% set checked = outstage.check_segment(run, segment) %}
     {% if checked.stage_problems | selectattr("code", "eq", "model_is_workspace_table") | list %}
         {# Once the model has moved away, the rows that it left must be replaced. #}
         {% do outstage.send(outstage.update_listed(
@@ -48,7 +49,7 @@
     {% set catalog, failures = outstage.read_catalog(run), outstage.new_failures(run) %}
     {% set plan = outstage.handover_plan(outstage.held_now(run, catalog), segment.name) %}
     {% do outstage.apply_plan(run, plan, outstage.handover_actions(), failures) %}
-    {{ return([catalog, failures]) }}
+    {{ return({"checked": checked, "catalog": catalog, "failures": failures}) }}
 {% endmacro %}
 
 {% macro read_catalog(run) %}
@@ -69,7 +70,11 @@
             on {{ outstage.agreeing("existing", "built", ["schema_name", "identifier"]) }}
         where built.identifier is null
     {% endset %}
+    {% set segments = {
+        "schemaless": outstage.segments_with(run, "load_as", "none"),
+        "summarised": outstage.segments_with(run, "has_summary_view", true),
+    } %}
     {{ return(outstage.nested(outstage.held_tables(
-        state.workspace_tables, state.workspaces, state.objects, outstage.nested(not_dbts), run.home[1]
+        state.workspace_tables, state.workspaces, state.objects, outstage.nested(not_dbts), run.home[1], segments
     ))) }}
 {% endmacro %}

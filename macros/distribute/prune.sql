@@ -22,9 +22,9 @@
     {% if not outstage.has_rows(failures) %}
         {% set catalog = outstage.read_catalog(run) %}
         {% set occupied = outstage.nested(outstage.schemas_with_other_objects(run.home[0])) %}
-        {% do outstage.apply_plan(
-            run, outstage.empty_schemas_plan(state.workspaces, catalog, occupied), outstage.prune_actions(), failures
-        ) %}
+        {% set schemaless = outstage.segments_with(run, "load_as", "none") %}
+        {% set plan = outstage.empty_schemas_plan(state.workspaces, catalog, occupied, schemaless) %}
+        {% do outstage.apply_plan(run, plan, outstage.prune_actions(), failures) %}
         {% do outstage.transaction(
             outstage.forget_retired_clients(run, catalog) + outstage.forget_retired(run, retired)
         ) %}
@@ -75,13 +75,29 @@
 
 {% macro forget_retired(run, retired_tables) %}
     {% set state = run.state %}
-    {% set retired_objects = outstage.rows_where(state.objects, "is_retired") %}
+    {# Only the target that writes the files can remove an object from them, and it must still know the object then. #}
+    {% set filing = run.settings.segments.values() | selectattr("files") | map(attribute="name") | list %}
+    {% set filed %}
+        select locations.segment || '/' || files.table_name
+        from {{ state.files }} as files
+        inner join {{ state.locations }} as locations on files.location = locations.location
+        where
+            files.table_name is not null
+            and not locations.is_retired
+            and {{ outstage.is_in("locations.segment", filing) }}
+    {% endset %}
+    {% set is_forgotten = "is_retired and segment || '/' || table_name not in (" ~ filed ~ ")" %}
+    {% set retired_objects = outstage.rows_where(state.objects, is_forgotten) %}
+    {% set retired_workspaces = outstage.rows_where(state.workspaces, "is_retired") %}
     {{ return([
+        outstage.delete_listed(state.workspace_summaries, retired_workspaces, ["schema_name"]),
+        outstage.delete_listed(state.load_results, retired_workspaces, ["schema_name"]),
+        outstage.delete_listed(state.load_results, retired_objects, ["segment", "table_name"]),
         outstage.delete_listed(state.workspace_tables, retired_tables, ["schema_name", "table_name"]),
         outstage.delete_listed(state.load_results, retired_tables, ["schema_name", "table_name"]),
         outstage.delete_listed(state.slices, retired_objects, ["segment", "table_name"]),
         outstage.delete_listed(state.fields, retired_objects, ["segment", "table_name"]),
-        outstage.delete_where(state.objects, "is_retired"),
+        outstage.delete_where(state.objects, is_forgotten),
         outstage.delete_where(state.workspaces, "is_retired"),
     ]) }}
 {% endmacro %}

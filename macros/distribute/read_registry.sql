@@ -9,7 +9,8 @@
 {% endmacro %}
 
 {#
-    given_role is the text in the registry, and reader_role the role that it names, or null if it names none.
+    given_role is the text in the registry, and reader_role the role that it names, or null if it names none. The same
+    goes for given_share and snowflake_share.
     is_numeric says that the client ID came from a number column.
 #}
 {% macro registry_columns() %}
@@ -21,6 +22,8 @@
             "client_id": "text",
             "given_role": "text",
             "reader_role": "text",
+            "given_share": "text",
+            "snowflake_share": "text",
             "schema_name": "text",
             "is_numeric": "boolean",
         },
@@ -31,10 +34,11 @@
 {#
     The same as lists of rows, read once in a process. They pass through Jinja because only the project's
     generate_schema_name can name a schema. An unreadable registry is a problem of its own segment alone.
+    `places` has each workspace's files_url, which may hold a secret by mistake, and so enters no SQL as it is.
 #}
 {% macro read_registries(run) %}
     {% if "registries" not in run.cache %}
-        {% set all = {"segments": [], "entries": [], "lifecycle": []} %}
+        {% set all = {"segments": [], "entries": [], "lifecycle": [], "places": []} %}
         {% for name, segment in run.settings.segments.items() %}
             {% set read = outstage.attempt(run, outstage.read_registry, [segment]) %}
             {% do all.segments.append([name, read.error]) %}
@@ -48,25 +52,30 @@
 {% macro read_registry(segment) %}
     {% set given = segment.workspaces %}
     {% if given is mapping %}
-        {% set given = outstage.read_origin(
-            given, ["workspace_id", "client_id", "reader_role"], [["client_id", "workspace_id"]]
-        ) %}
+        {% set names = outstage.setting_rules().workspace | list %}
+        {% set given = outstage.read_origin(given, names, [["client_id", "workspace_id"]]) %}
     {% endif %}
     {% set ids = [] %}
     {% for entry in given %} {% do ids.append(entry["workspace_id"] or entry["client_id"] or "") %} {% endfor %}
 
-    {% set entries, lifecycle = [], [] %}
+    {% set entries, lifecycle, places = [], [], [] %}
     {% for entry, id, schema in zip(given, ids, outstage.workspace_schemas(ids)) %}
-        {% set role = outstage.name_parts(entry["reader_role"]) if entry["reader_role"] else [] %}
         {% do entries.append([
             segment.name,
             id,
             entry["client_id"],
             entry["reader_role"],
-            role[0] if role | length == 1 else none,
+            entry["reader_role"] and outstage.single_name(entry["reader_role"]),
+            entry["snowflake_share"],
+            entry["snowflake_share"] and outstage.single_name(entry["snowflake_share"]),
             schema,
             entry.get("is_numeric", false),
         ]) %}
+        {% if segment.files or entry["files_url"] %}
+            {% do places.append({
+                "segment": segment.name, "workspace_id": id, "url": entry["files_url"], "format": entry["files_format"]
+            }) %}
+        {% endif %}
     {% endfor %}
     {% if segment.lifecycle %}
         {% for row in outstage.read_origin(
@@ -75,7 +84,7 @@
             {% do lifecycle.append([segment.name, row["workspace_id"], row["client_id"], row["is_numeric"]]) %}
         {% endfor %}
     {% endif %}
-    {{ return({"entries": entries, "lifecycle": lifecycle}) }}
+    {{ return({"entries": entries, "lifecycle": lifecycle, "places": places}) }}
 {% endmacro %}
 
 {# The named columns of a model or source, and is_numeric. Of each list in `required`, it must have at least one. #}

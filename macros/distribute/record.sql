@@ -10,7 +10,7 @@
             {{ outstage.literal(run.state_location[1]) }} as state_schema
         from ({{ outstage.workspace_changes(registry, table, segment_name, segments, sound_segments) }}) as changes
     {% endset %}
-    {% set updated = ["segment", "workspace_id", "client_id", "reader_role", "is_retired"] %}
+    {% set updated = ["segment", "workspace_id", "client_id", "reader_role", "snowflake_share", "is_retired"] %}
     {% set only_inserted = ["created_schema", "state_database", "state_schema"] %}
     {% do outstage.merge_changes(run, table, changes, ["schema_name"], updated, only_inserted) %}
 {% endmacro %}
@@ -39,7 +39,7 @@
 {% endmacro %}
 
 {# The warnings of a load, as a work table. `stage_warnings` is a list of findings. #}
-{% macro gather_warnings(run, segment, stage_warnings, findings, failures) %}
+{% macro gather_warnings(run, segment, stage_warnings, findings, catalog, failures) %}
     {% set state, rows = run.state, [] %}
     {% for warning in stage_warnings %}
         {% do rows.append([warning.code, warning.subject, warning.message]) %}
@@ -55,6 +55,9 @@
         "segment": outstage.segment_warnings(
             state.workspaces, state.objects, failures, segment.name, run.settings.segments | list
         ),
+        "leftover": outstage.leftover_warnings(
+            outstage.held_now(run, catalog), outstage.retired_now(run), segment.name, run.settings.segments | list
+        ),
         "stage": "select * from " ~ given ~ " as given",
     }))) }}
 {% endmacro %}
@@ -62,21 +65,23 @@
 {# What each table now holds, and how its load went, in one transaction. #}
 {% macro record_results(run, segment, tables, failures, warnings, is_narrowed) %}
     {% set state, now = run.state, outstage.literal(run.now) %}
-    {% set loaded = outstage.nested(outstage.unfailed_rows(outstage.rows_where(tables, "failure is null"), failures)) %}
+    {% set published = outstage.rows_where(tables, "failure is null and load_as <> 'none'") %}
+    {% set loaded = outstage.nested(outstage.unfailed_rows(published, failures)) %}
     {% set holdings = dict(
         outstage.taken_from(
             "done", ["workspace_id", "load_as", "row_count", "watermark", "snapshot_name", "fingerprint"]
         ),
         changed_at="case when done.is_changed then " ~ now ~ " else stored.changed_at end",
         loaded_at=now,
-        is_granted="done.reader_role is not null",
+        is_granted="coalesce(done.reader_role, done.snowflake_share) is not null",
         is_pending="false",
         has_unreported_change="stored.has_unreported_change or done.is_changed",
     ) %}
     {% set replaced = outstage.matching({"segment": segment.name}) ~ (
         " and schema_name in (select schema_name from " ~ tables ~ ")" if is_narrowed else ""
-    ) %}
-    {% set results = outstage.load_results(tables, state.workspace_tables, failures, warnings, run.id) %}
+    ) ~ (" and table_name <> " ~ outstage.literal(outstage.manifest_name()) if segment.writes_files else "") %}
+    {% set held = outstage.rows_where(state.workspace_tables, outstage.literal(segment.load_as != "none")) %}
+    {% set results = outstage.load_results(tables, held, failures, warnings, run.id) %}
     {% set of_others = outstage.keep_failure_of_others(run, segment, tables) if is_narrowed else [] %}
     {% do outstage.transaction(of_others + [
         outstage.update_held(run, loaded, holdings),
@@ -105,9 +110,12 @@
 {% endmacro %}
 
 {# The statements that commit with a segment's summary row: its changes are now reported. #}
-{% macro settle_distribution(run) %}
+{% macro settle_distribution(run, segment) %}
     {% set reported = outstage.rows_where(
         run.state.load_results, outstage.matching({"run_id": run.id, "updated": true})
     ) %}
-    {{ return([outstage.update_held(run, reported, {"has_unreported_change": "false"})]) }}
+    {{ return(
+        [outstage.update_held(run, reported, {"has_unreported_change": "false"})]
+        + (outstage.settle_files(run, reported) if segment.writes_files else [])
+    ) }}
 {% endmacro %}

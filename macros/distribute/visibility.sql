@@ -1,5 +1,5 @@
 {#
-    Who may see which rows. Every workspace table, view and audit is made from these three macros.
+    Who may see which rows. Every workspace table, view, file and audit is made from these macros.
 
     A snapshot holds all clients' rows of one object. A slice is the rows with one x__client_id. A shared object has
     one slice, under the empty ID, which no client can have.
@@ -17,4 +17,23 @@
     select * exclude (x__client_id, x__timestamp, x__deleted)
     from {{ snapshot }}
     where {{ "false" if slice_id is none else outstage.is_visible(outstage.literal(slice_id)) }}
+{% endmacro %}
+
+{# The same for many slices in one scan. `slices` has slice_id and slice_number; `values` are SQL over a row. #}
+{% macro visible_slices(snapshot, slices, values) %}
+    select x__slice_number, {{ values | join(", ") }}
+    from (select distinct slice_id as x__slice, slice_number as x__slice_number from {{ slices }} as slices) as wanted
+    inner join {{ snapshot }} as snapshot_rows on {{ outstage.is_visible("x__slice") }}
+    order by x__slice_number
+{% endmacro %}
+
+{# Whose a summary row or a location is. A workspace's next client is another owner, and gets none of the last one's. #}
+{% macro owner_of(workspace) -%}
+    {{ workspace }}.schema_name || '/' || coalesce({{ workspace }}.client_id, '')
+{%- endmacro %}
+
+{% macro visible_summaries(workspace_summaries, owner) %}
+    select {{ outstage.summary_columns() | join(", ") }}
+    from {{ workspace_summaries }}
+    where owner = {{ outstage.literal(owner) }}
 {% endmacro %}

@@ -68,7 +68,8 @@
 {% endmacro %}
 
 {% macro distribute_all(run, segment) %}
-    {% set warnings = outstage.distribute(run, segment, {"is_full": false, "workspaces": [], "reset": []}) %}
+    {% set request = {"is_full": false, "workspaces": [], "reset": []} %}
+    {% set warnings = outstage.distribute(run, segment, outstage.apply_registry(run, segment), request) %}
     {% set failures = outstage.query(outstage.load_failures(run.state.load_results, run.id)) %}
     {{ return({
         "warnings": outstage.query(

@@ -49,6 +49,8 @@ models:
         description: The database of the state that the workspace belongs to. A copy of the state does not act on it.
       - name: state_schema
         description: That state's schema.
+      - name: snowflake_share
+        description: The share that may read the workspace.
 
   - name: outstage_workspace_tables
     description: Each table or view that Outstage made in a workspace.
@@ -78,7 +80,7 @@ models:
       - name: reader_role
         description: The role that may hold a grant on it.
       - name: is_granted
-        description: Whether that grant was made.
+        description: Whether those grants were made.
       - name: snapshot_name
         description: The snapshot table that it reads.
       - name: fingerprint
@@ -87,6 +89,8 @@ models:
         description: Whether a publish began and was not recorded as done.
       - name: has_unreported_change
         description: Whether it changed since the segment's last summary.
+      - name: snowflake_share
+        description: The share that may hold a grant on it.
 
   - name: outstage_objects
     description: Each segment's stage objects, and the snapshot of each.

@@ -6,6 +6,8 @@
     "outstage_object_versions",
     "outstage_fields",
     "outstage_slices",
+    "outstage_locations",
+    "outstage_workspace_summaries",
     "outstage_lease",
 ]) }}
 {{ outstage.state_table(

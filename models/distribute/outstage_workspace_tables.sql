@@ -17,6 +17,7 @@
         "fingerprint": "text",
         "is_pending": "boolean",
         "has_unreported_change": "boolean",
+        "snowflake_share": "text",
     },
     writer="distribute",
 ) }}

@@ -9,6 +9,7 @@
         "created_schema": "boolean",
         "state_database": "text",
         "state_schema": "text",
+        "snowflake_share": "text",
     },
     writer="distribute",
 ) }}

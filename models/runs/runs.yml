@@ -59,3 +59,33 @@ models:
         description: The schema that it belongs in.
       - name: revision
         description: Which of the format's migration steps the state has taken.
+
+  - name: outstage_workspace_summaries
+    description: Each workspace's own summary rows, which its export_summary view shows. Grant no client access to this table.
+    columns:
+      - name: account_id
+        description: outstage_account_id.
+      - name: export_id
+        description: The segment.
+      - name: run_id
+        description: The segment's run.
+      - name: total_count
+        description: The workspace's parts.
+      - name: fail_count
+        description: Those that failed.
+      - name: success_count
+        description: Those that succeeded.
+      - name: status
+        description: Success, or Fail if any of its parts failed.
+      - name: start_at
+        description: When the export began, in UTC.
+      - name: end_at
+        description: When it ended, in UTC.
+      - name: message
+        description: Fixed words on failure; null on success.
+      - name: files
+        description: The workspace's parts, without warnings.
+      - name: schema_name
+        description: The workspace's schema.
+      - name: owner
+        description: That schema and the client that it had then.

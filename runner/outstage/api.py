@@ -71,6 +71,7 @@ class Api:
         end_at: datetime,
         parts: Sequence[types.Part] | None,
         ingested: types.Ingested | None,
+        is_state_sound: bool = True,
     ) -> types.Summary: ...
 
     @macro
@@ -138,13 +139,83 @@ class Api:
     def stage_names(self, name: str) -> list[str]: ...
 
     @macro
-    def apply_registry(self, name: str) -> None: ...
+    def apply_registry(self, name: str) -> types.AppliedRegistry: ...
 
     @macro
-    def distribute(self, name: str, is_full: bool, workspaces: Sequence[str], reset: Sequence[str]) -> None: ...
+    def distribute(
+        self,
+        name: str,
+        is_full: bool,
+        workspaces: Sequence[str],
+        reset: Sequence[str],
+        applied: types.AppliedRegistry | None = None,
+    ) -> None: ...
+
+    @macro
+    def record_retirements(self) -> None: ...
 
     @macro
     def prune(self) -> types.Pruning: ...
+
+    # files.sql
+
+    @macro
+    def given_places(self) -> list[types.GivenPlace]: ...
+
+    @macro
+    def check_locations(self, name: str, places: Sequence[types.Place]) -> types.Relation: ...
+
+    @macro
+    def wanted_locations(self, wanted: types.Relation) -> list[types.WantedLocation]: ...
+
+    @macro
+    def record_locations(self, name: str, wanted: types.Relation) -> None: ...
+
+    @macro
+    def due_locations(self, request: types.FileRequest) -> list[types.DueLocation]: ...
+
+    @macro
+    def check_sightings(
+        self, wanted: types.Relation, sightings: Sequence[types.Sighting]
+    ) -> list[types.LocationProblem]: ...
+
+    @macro
+    def record_sightings(
+        self, wanted: types.Relation, sightings: Sequence[types.Sighting], is_withdrawal: bool = False
+    ) -> list[types.LocationProblem]: ...
+
+    @macro
+    def claim_files(self, request: types.FileRequest) -> types.FilePlan: ...
+
+    @macro
+    def read_slices(self, plan: types.Relation, table_name: str, snapshot_name: str) -> types.Slices: ...
+
+    @macro
+    def claim_manifests(self, plan: types.Relation, entries: Sequence[types.ManifestEntry]) -> None: ...
+
+    @macro
+    def litter(self) -> list[types.StoredFile]: ...
+
+    @macro
+    def forget_litter(self, locations: Sequence[str]) -> None: ...
+
+    @macro
+    def hand_over_locations(self, wanted: types.Relation, failed: Sequence[str]) -> None: ...
+
+    @macro
+    def record_file_results(
+        self,
+        name: str,
+        wanted: types.Relation,
+        outcomes: Sequence[tuple[str, int, str | None]],
+        workspaces: Sequence[str],
+    ) -> None: ...
+
+    @macro
+    def retired_files(self) -> types.RetiredFiles: ...
+
+    @macro
+    def forget_locations(self, locations: Sequence[str]) -> None: ...
 
     # status.sql
 
@@ -159,6 +230,9 @@ class Api:
 
     @macro
     def segment_health(self, name: str, run_id: str | None, failure_limit: int) -> types.SegmentHealth: ...
+
+    @macro
+    def files_health(self, name: str) -> types.FilesHealth: ...
 
     @macro
     def first_run_start(self) -> datetime | None: ...

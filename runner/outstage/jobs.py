@@ -111,7 +111,8 @@ def _attempt(job: Job, run: Run) -> Outcome:
 
 def _close(run: Run, export_id: str, outcome: Outcome, start_at: datetime, end_at: datetime) -> Summary:
     try:
-        return run.api.close_run(export_id, start_at, end_at, outcome.parts, outcome.ingested)
+        is_state_sound = not run.session.state_problems
+        return run.api.close_run(export_id, start_at, end_at, outcome.parts, outcome.ingested, is_state_sound)
     except MacroError as error:
         raise MacroError(
             f"Cannot write the summary row of {export_id}; the next run records it as failed. {error.message}"

@@ -7,6 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 
 import click
+from rich.filesize import decimal
 
 from outstage.api_types import Part, Summary
 from outstage.clock import time_text
@@ -58,16 +59,27 @@ def _detail_lines(parts: Sequence[Part]) -> Iterator[str]:
         elif "events_deleted" in part:
             yield f"events: {_counts(part, 'events', ['deleted'])}"
 
-    if tables := [part for part in parts if "row_count" in part]:
-        states = Counter("failed" if p["message"] else "updated" if p["updated"] else "unchanged" for p in tables)
-        workspaces = {part["name"].partition("/")[0] for part in tables}
-        changed = {part["name"].partition("/")[0] for part in tables if part["updated"]}
+    if of_workspaces := [part for part in parts if "row_count" in part]:
+        workspaces = {part["name"].partition("/")[0] for part in of_workspaces}
+        changed = {part["name"].partition("/")[0] for part in of_workspaces if part["updated"]}
         yield f"workspaces: {len(changed):,} of {len(workspaces):,} changed"
-        yield "tables: " + ", ".join(f"{states[state]:,} {state}" for state in ("updated", "unchanged", "failed"))
+        yield f"tables: {_states([part for part in of_workspaces if not is_manifest(part)])}"
+        if manifests := [part for part in of_workspaces if is_manifest(part)]:
+            written = sum(part["file_size_bytes"] for part in manifests)
+            yield f"file locations: {_states(manifests)}" + (f"; {decimal(written)} written" if written else "")
 
     yield from _failure_lines(parts)
     for part in parts:
         yield from (f"{click.style('warning', fg='yellow')}: {warning}" for warning in part["warnings"])
+
+
+def is_manifest(part: Part) -> bool:
+    return part["name"].partition("/")[2] == "manifest.json"
+
+
+def _states(parts: Sequence[Part]) -> str:
+    states = Counter("failed" if p["message"] else "updated" if p["updated"] else "unchanged" for p in parts)
+    return ", ".join(f"{states[state]:,} {state}" for state in ("updated", "unchanged", "failed"))
 
 
 def _counts(part: Mapping[str, object], noun: str, states: Sequence[str]) -> str:

@@ -55,6 +55,15 @@ def _partial_build_variable() -> str | None:
     return None
 
 
+def _call_macro(macro: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    return macro(**arguments)
+
+
+# CPython keeps frames in blocks of 16 KB, and maps and unmaps one each time a call crosses the edge. A loop over 5,000
+# workspaces that happened to lie there took twice as long. So large a frame gets a block with room for all below it.
+_call_macro.__code__ = _call_macro.__code__.replace(co_stacksize=33_000)
+
+
 class DbtProject:
     def __init__(self, options: DbtOptions) -> None:
         self._options = options
@@ -146,7 +155,7 @@ class DbtProject:
         adapter = self._adapter
         adapter.acquire_connection(PACKAGE)
         try:
-            return self._macros_of(adapter)[macro](**arguments)
+            return _call_macro(self._macros_of(adapter)[macro], arguments)
         except Exception as error:
             raise MacroError(error_text(error)) from error
 
@@ -163,6 +172,18 @@ class DbtProject:
             macros["dialect"] = functools.cache(macros["dialect"])
             bound = self._bound = (adapter, macros)
         return bound[1]
+
+    @property
+    def folder(self) -> Path:
+        return Path(self._adapter.config.project_root).resolve()
+
+    @property
+    def target_folder(self) -> Path:
+        return Path(self._adapter.config.project_target_path).resolve()
+
+    def duckdb_connection(self) -> Any:
+        """A further connection to a DuckDB warehouse, for the caller to close."""
+        return self._adapter.acquire_connection(PACKAGE).handle.cursor().cursor()
 
     def roll_back(self) -> None:
         # DuckDB raises if no transaction is open, and a dead connection has nothing to undo.

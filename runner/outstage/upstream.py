@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from outstage.destinations import destinations_of
 from outstage.errors import MacroError, Refused
 from outstage.session import Run, Session
 
@@ -44,4 +45,5 @@ class UpstreamBuilds:
         registry = run.session.project.upstream(run.api.export_inputs(segment, with_stage=False))
         if registry.isdisjoint(self._failures):
             with suppress(MacroError):  # The build's failure is the one to report.
-                run.api.apply_registry(segment)
+                for destination in destinations_of(run, segment, run.api.apply_registry(segment)):
+                    destination.prepare()

@@ -86,6 +86,7 @@ unit_tests:
           shops,elm,ws_elm,false
           shops,new,ws_new,false
           shops,oak,ws_oak,true
+          shops,by_file,ws_file,false
       - input: ref('outstage_workspace_tables')
         format: csv
         rows: |
@@ -102,6 +103,13 @@ unit_tests:
           shops,items,false
           shops,retired,true
           banks,orders,false
+      - input: ref('step_location_freshness')
+        format: sql
+        rows: |
+          select *, 'shops' as segment, '/x' as location, 5 as table_count, 50 as row_count, loaded_at as changed_at
+          from (values
+            ('ws_elm', timestamp '2026-03-01'), ('ws_file', timestamp '2026-03-05')
+          ) as given(schema_name, loaded_at)
       - input: ref('step_failing_tables')
         format: sql
         rows: |
@@ -110,7 +118,8 @@ unit_tests:
       format: csv
       rows: |
         workspace_id,is_retired,table_count,row_count,failing_tables,loaded_at,changed_at
-        elm,false,2,3,0,2026-03-03,2026-03-04
+        elm,false,2,3,0,2026-03-01,2026-03-04
+        by_file,false,5,50,0,2026-03-05,2026-03-05
         new,false,0,0,2,,
         oak,true,0,0,0,,
 

@@ -222,12 +222,15 @@ unit_tests:
           shops,orders,ORDERS,orders_v1
           shops,items,ITEMS,items_v2
           banks,items,ITEMS,foreign_v1
+      - {input: ref('outstage_workspace_summaries'), rows: [{owner: ws_elm/c1}]}
       - input: ref('input_catalog')
         format: sql
         rows: |
           select * from (values
             ('ws_elm', 'ORDERS', 'table'),
             ('ws_elm', 'ITEMS', 'view'),
+            ('ws_elm', 'export_summary', 'view'),
+            ('ws_oak', 'export_summary', 'view'),
             ('ws_oak', 'ORDERS', 'table')  -- somebody else's
           ) as given(schema_name, identifier, kind)
     expect:
@@ -236,3 +239,4 @@ unit_tests:
         workspace_id,client_id,table_name,snapshot_name,load_as,is_granted,is_pending,has_unreported_change
         elm,c1,orders,orders_v1,table,false,true,false
         elm,c1,items,items_v2,view,false,true,false
+        elm,c1,export_summary,outstage_workspace_summaries,view,false,true,false

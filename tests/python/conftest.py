@@ -8,6 +8,7 @@ import pytest
 
 from harness import api_check, dbt_caches
 from harness.project import Project
+from harness.s3 import serving
 from harness.statement_check import statement_faults
 from harness.warehouses import DuckDB, Emulator, Snowflake, has_account
 from outstage.bundle import VENDOR_PATH, install_package
@@ -59,6 +60,12 @@ def snow(open_project, request):
 @pytest.fixture(params=["duck", "snow"])
 def project(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def s3(monkeypatch):
+    with serving(monkeypatch) as server:
+        yield server
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,6 +1,9 @@
 import re
 
+import duckdb
+
 from harness.project import REPOSITORY
+from harness.statement_check import statement_faults
 from outstage.cli import main
 from outstage.project import DbtOptions
 from outstage.session import Run, open_session
@@ -65,3 +68,15 @@ def test_the_files_that_the_architecture_page_names_exist():
     files = [str(path) for folder in ("macros", "runner", "tests") for path in (REPOSITORY / folder).rglob("*")]
     named = re.findall(r"`([\w/]+\.(?:sql|py))`", (DOCS / "architecture.md").read_text())
     assert len(named) > 30 and [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
+
+
+def test_a_customer_reads_by_the_manifest_as_shown(duck, monkeypatch):
+    duck.db.table("out_orders", "x__client_id text, cp__id int", [("elm", 1), ("oak", 2)])
+    duck.configure(segments={"c": {"workspaces": ["elm"], "files": {"url": "exports", "targets": ["dev"]}}})
+    duck.run()
+    duck.run("--full")
+    monkeypatch.chdir(duck.folder / "exports/elm")
+    in_duckdb, in_snowflake = code_blocks("reading-files.md", "sql")
+
+    assert duckdb.connect().execute(in_duckdb).fetchall() == [(1,)]
+    assert statement_faults([in_snowflake]) == []

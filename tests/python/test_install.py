@@ -45,6 +45,7 @@ def test_pip_builds_a_wheel_from_git_that_carries_the_package_and_the_demo(git_u
     assert "null_metric_value" in output and "birch" in output and "12 updated" in output
     assert not (tmp_path / "site/outstage/bundled/tests/python").exists()
     dbt, *arguments = output.strip().splitlines()[-1].split(maxsplit=4)
+    assert "birch/manifest.json" in output and "webhooks" in output.partition("read_as_client.py")[2]
     assert "export" in run(dbt, *arguments[:3], arguments[3].strip("'"), cwd=tmp_path / "outstage-demo")
 
 

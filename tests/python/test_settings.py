@@ -37,7 +37,7 @@ CAUSES = [
     "outstage_datasets.c must be a mapping",
     "bad name: a name is text",
     "outstage_segments.A: another dataset or segment has this name",
-    "s.load_as must be table or view",
+    "s.load_as must be table, view or none",
     "s.grain.out_t must be a list",
     "workspaces[1].client_id must be text, but YAML read it as 7. Put it in quotes",
     "workspaces[2].client_id must be text, but YAML read it as False. Put it in quotes",

@@ -9,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 from harness.promise import Appended, Mirrored, Row, Upserted, loses_over_half, rounded
+from harness.tenancy import Tenancy
 
 pytestmark = pytest.mark.long
 
@@ -110,9 +111,10 @@ def simulate(project, load_as, seed, turns):
     promises = {"full": Mirrored(), "log": Appended(Counter()), "own": Upserted(False), "global": Upserted(True)}
     stages = [Stage(name, promise, rng) for name, promise in promises.items()]
     registry, expected = {"w0": "elm", "w1": "oak", "w2": "Elm"}, {}
-    project.write("models/s.yml", f"sources: [{{name: app, schema: {project.db.schema}, tables: [{{name: tenants}}]}}]")
-    settings = {"load_as": load_as, "global_keys": ["out_global"], "max_shrink": 0.5}
-    project.configure(segments={"c": {"workspaces": {"source": ["app", "tenants"]}, **settings}})
+    tenancy, owners = Tenancy(project, CLIENTS, random.Random(-seed), seen), dict(registry)
+    settings = {"load_as": load_as, "global_keys": ["out_global"], "max_shrink": 0.5, "workspace_summary": True}
+    files = {"url": "exports", "targets": ["dev"]}
+    project.configure(segments={"c": {"workspaces": project.registry(), "files": files, **settings}})
 
     def run(*words, accepted=()):
         causes = {stage.name: stage.load(registry.values(), stage in accepted) for stage in stages}
@@ -127,8 +129,9 @@ def simulate(project, load_as, seed, turns):
                     expected[workspace, stage.name] = [r.published for r in stage.promise.live() if r.client == client]
         for (workspace, name), rows in expected.items():
             actual = project.rows(f'{workspace}."{name.upper()}"')
-            assert {row[1] for row in actual} <= {registry[workspace]}, "a leak"
+            assert {row[1] for row in actual} <= {owners[workspace]}, "a leak"
             assert sorted(actual) == sorted(rows), f"{workspace}/{name} is wrong"
+        tenancy.check(registry, {stage.name: stage.promise.live() for stage in stages}, causes)
         seen.update(filter(None, causes.values()))
         return [stage for stage in stages if causes[stage.name] in ("would change", "max_shrink")]
 
@@ -139,8 +142,9 @@ def simulate(project, load_as, seed, turns):
         if rng.random() < 0.25:
             workspace = rng.choice([*registry, "w3"])
             registry[workspace] = rng.choice(free)
-            expected |= {table: [] for table in expected if table[0] == workspace}
-        project.db.table("tenants", "workspace_id text, client_id text", list(registry.items()))
+        project.registry(*tenancy.change(registry))
+        expected |= {(w, name): [] for w, name in expected if registry.get(w, owners[w]) != owners[w]}
+        owners |= registry
         for stage in stages:
             stage.change(now, is_full)
             stage.is_broken &= not is_full  # A row that is too late has only this run.
@@ -155,9 +159,12 @@ def simulate(project, load_as, seed, turns):
 @pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
 def test_each_workspace_holds_what_its_client_should_have(project, load_as, seed):
     is_duckdb = project.db.name == "duckdb"
-    seen = simulate(project, load_as, seed, turns=30 if is_duckdb else 6)
+    seen = simulate(project, load_as, seed, turns=30 if is_duckdb else 8)
     if is_duckdb:
         assert set(seen) >= {"far", "soon", "too late", "twin", "moved in place", "would change", "max_shrink"}
+        assert set(seen) >= {"swap", "leave", "new location", "new format", "swapped locations"}
+    else:
+        assert set(seen) >= {"swap", "role reads", "share reads", "granted by hand"}
 
 
 FIRST_RELEASE = {
@@ -174,14 +181,28 @@ FIRST_RELEASE = {
 }
 
 
-@pytest.mark.parametrize("formula", FIRST_RELEASE)
-def test_the_simulation_catches_the_formulas_of_the_first_release(duck, package, formula):
-    path, ours, theirs = FIRST_RELEASE[formula]
-    installed = duck.folder / "dbt_packages/outstage"
+def spoil(project, package, path, ours, theirs):
+    installed = project.folder / "dbt_packages/outstage"
     installed.unlink()
     macro = shutil.copytree(package, installed) / "macros" / path
     assert ours in macro.read_text()
     macro.write_text(macro.read_text().replace(ours, theirs))
 
+
+@pytest.mark.parametrize("formula", FIRST_RELEASE)
+def test_the_simulation_catches_the_formulas_of_the_first_release(duck, package, formula):
+    spoil(duck, package, *FIRST_RELEASE[formula])
     with pytest.raises(AssertionError, match="is wrong"):
+        simulate(duck, "table", seed=1, turns=30)
+
+
+def test_the_simulation_catches_a_handover_that_keeps_its_grants(emulated, package):
+    spoil(emulated, package, "distribute/actions/handover.sql", "ungranted_replacements", "replacements")
+    with pytest.raises(AssertionError, match="a leak: role"):
+        simulate(emulated, "table", seed=1, turns=8)
+
+
+def test_the_simulation_catches_a_location_that_keeps_its_last_clients_files(duck, package):
+    spoil(duck, package, "files/manifests.sql", '"null" if is_withdrawal else ', "")
+    with pytest.raises(AssertionError, match="a leak"):
         simulate(duck, "table", seed=1, turns=30)

@@ -21,6 +21,7 @@ DISTRIBUTION = [
 ]
 OTHERS = [
     "export_summary",
+    *(f"outstage_{n}" for n in ("locations", "files", "workspace_summaries")),
     *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events", "providers")),
 ]
 

@@ -31,6 +31,8 @@ MIGRATION_STEPS = [
     r"insert into \S+outstage_providers",
     r"add column if not exists needs_recheck",
     r"set\s+predates_guard",
+    r"create table if not exists \S+outstage_files",
+    r"add column if not exists snowflake_share",
     r"delete from \S+outstage_meta",
     r"insert into \S+outstage_meta",
     r"set\s+state_database",
@@ -153,7 +155,13 @@ def test_state_from_before_the_formats_last_step_takes_that_step(duck):
     duck.configure(segments={"c": {"workspaces": ["elm"]}})
     duck.run()
     duck.db.sql("alter table {s}.outstage_meta drop revision; alter table {s}.outstage_objects drop needs_recheck")
-    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(1,)]
+    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(2,)]
+
+    duck.db.sql("update {s}.outstage_meta set revision = 1; alter table {s}.outstage_workspaces drop snowflake_share")
+    for name in ("locations", "files", "workspace_summaries"):
+        duck.db.sql(f"drop table {{s}}.outstage_{name}")
+    duck.configure(segments={"c": {"workspaces": ["elm"], "files": {"url": "exports", "targets": ["dev"]}}})
+    assert duck.run("--dry-run").updated == duck.run().updated == ["elm/manifest.json"]
 
 
 def test_migrated_history_carries_on_and_its_old_snapshots_can_go(project, hub):

@@ -3,7 +3,11 @@
     {{ return(dict(
         outstage.revoke_actions(),
         drop={"label": "dropping tables", "statements": outstage.drop_statements},
-        drop_schema={"label": "dropping schemas", "statements": outstage.drop_schema_statements},
+        drop_schema={
+            "label": "dropping schemas",
+            "statements": outstage.drop_schema_statements,
+            "records": outstage.forget_schemas,
+        },
     )) }}
 {% endmacro %}
 
@@ -15,4 +19,8 @@
 
 {% macro drop_schema_statements(run, row) %}
     {{ return(["drop schema if exists " ~ outstage.workspace_schema(run, row)]) }}
+{% endmacro %}
+
+{% macro forget_schemas(run, rows) %}
+    {{ return([outstage.update_listed(run.state.workspaces, rows, ["schema_name"], {"created_schema": "false"})]) }}
 {% endmacro %}

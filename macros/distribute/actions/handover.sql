@@ -16,15 +16,6 @@
     {{ return(dict(dict({"empty": empty}, **outstage.revoke_actions()), freeze=freeze)) }}
 {% endmacro %}
 
-{# A role that is gone holds no grant. Snowflake says the same of a schema that is only out of our reach. #}
-{% macro revoke_actions() %}
-    {% set revoke = {"label": "revoking access", "harmless_error": "\\bRole '.+' does not exist"} %}
-    {{ return({
-        "revoke_usage": dict(revoke, statements=outstage.revoke_usage_statements),
-        "revoke": dict(revoke, statements=outstage.revoke_statements, records=outstage.record_revoking),
-    }) }}
-{% endmacro %}
-
 {#
     Replaced rather than truncated, so that Time Travel cannot show the last client's rows. Whoever was granted the
     table, by hand too, was granted the last client's.
@@ -34,6 +25,9 @@
     {% set replacements = run.engine.ungranted_replacements if row.has_new_client else run.engine.replacements %}
     {% if row.existing_kind == "table" %}
         {{ return([replacements.table.format(table, "select * from " ~ table ~ " where false")]) }}
+    {% elif row.existing_kind == "view" and row.snapshot_name == outstage.summary_source() %}
+        {% set rows = outstage.visible_summaries(run.state.workspace_summaries, row.owner) %}
+        {{ return([replacements.view.format(table, rows)]) }}
     {% elif row.existing_kind == "view" and row.has_snapshot %}
         {{ return([replacements.view.format(
             table, outstage.visible_rows(outstage.private_table(run, row.snapshot_name), none)
@@ -57,27 +51,6 @@
         "changed_at": outstage.literal(run.now),
         "has_unreported_change": "true",
     })]) }}
-{% endmacro %}
-
-{# If the schema was dropped, an empty one lets the revoke succeed. If it is out of reach, the revoke still fails. #}
-{% macro revoke_usage_statements(run, row) %}
-    {% set statement = (
-        "revoke usage on schema " ~ outstage.workspace_schema(run, row) ~ " from role " ~ outstage.quoted(row.held_role)
-    ) %}
-    {% set preparation = [] if row.existing_kind else outstage.create_statements(run, row) %}
-    {{ return(preparation + [statement] if run.engine.has_roles else []) }}
-{% endmacro %}
-
-{% macro revoke_statements(run, row) %}
-    {% set statement = (
-        "revoke select on " ~ row.existing_kind ~ " " ~ outstage.workspace_table(run, row) ~ " from role "
-        ~ outstage.quoted(row.held_role)
-    ) %}
-    {{ return([statement] if run.engine.has_roles and row.existing_kind else []) }}
-{% endmacro %}
-
-{% macro record_revoking(run, rows) %}
-    {{ return([outstage.update_held(run, rows, {"reader_role": "null", "is_granted": "false"})]) }}
 {% endmacro %}
 
 {% macro freeze_statements(run, row) %} {{ return(outstage.replace_statements(run, row, "table")) }} {% endmacro %}

@@ -31,14 +31,6 @@
     {{ return([outstage.update_listed(run.state.workspaces, rows, ["schema_name"], {"created_schema": "true"})]) }}
 {% endmacro %}
 
-{% macro grant_usage_statements(run, row) %}
-    {% set to_role = " to role " ~ outstage.quoted(row.reader_role) %}
-    {{ return([
-        "grant usage on database " ~ outstage.quoted(run.home[0]) ~ to_role,
-        "grant usage on schema " ~ outstage.workspace_schema(run, row) ~ to_role,
-    ] if run.engine.has_roles else []) }}
-{% endmacro %}
-
 {# A table's grant follows it at once: a switch between table and view loses the old one. #}
 {% macro publish_statements(run, row) %}
     {{ return(
@@ -49,7 +41,11 @@
 
 {# Puts the row's slice in place of the workspace's table or view. One kind cannot replace the other. #}
 {% macro replace_statements(run, row, kind) %}
-    {% set rows = outstage.visible_rows(outstage.private_table(run, row["snapshot_name"]), row["slice_id"]) %}
+    {% set rows = (
+        outstage.visible_summaries(run.state.workspace_summaries, row["slice_id"])
+        if row["table_name"] == "export_summary" and row["snapshot_name"] == outstage.summary_source()
+        else outstage.visible_rows(outstage.private_table(run, row["snapshot_name"]), row["slice_id"])
+    ) %}
     {% set replace = run.engine.replacements[kind].format(outstage.workspace_table(run, row), rows | trim) %}
     {{ return([replace] if row["existing_kind"] in (none, kind) else outstage.drop_statements(run, row) + [replace]) }}
 {% endmacro %}
@@ -65,6 +61,7 @@
         "load_as",
         "snapshot_name",
         "reader_role",
+        "snowflake_share",
     ] %}
     {% set new_tables %}
         select {{ columns | join(", ") }}, false as is_granted, true as is_pending, false as has_unreported_change
@@ -76,19 +73,4 @@
             run.state.workspace_tables, columns + ["is_granted", "is_pending", "has_unreported_change"], new_tables
         ),
     ]) }}
-{% endmacro %}
-
-{% macro grant_statements(run, row) %}
-    {% set statement = (
-        "grant select on " ~ row.load_as ~ " " ~ outstage.workspace_table(run, row) ~ " to role "
-        ~ outstage.quoted(row.reader_role)
-    ) %}
-    {{ return([statement] if run.engine.has_roles else []) }}
-{% endmacro %}
-
-{# The role is noted before it is granted anything, so that a later run knows whom to revoke. #}
-{% macro claim_grants(run, rows) %}
-    {{ return([outstage.update_held(
-        run, rows, dict(outstage.taken_from("done", ["reader_role", "is_granted"]), is_pending="done.must_publish")
-    )]) }}
 {% endmacro %}

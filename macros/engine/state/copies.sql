@@ -14,10 +14,13 @@
     {% endfor %}
     {% do outstage.create_state(found, found.tables | list) %}
     {% do outstage.create_state_view(run, "create or replace view") %}
-    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement")) %}
+    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement") | select) %}
 
     {% set statements = [outstage.update_where(state.lease, {"token": none, "holder": none}, "true")] %}
-    {% for name in ["workspaces", "workspace_tables", "load_results", "ledger", "rejected_events", "open_runs"] %}
+    {% set of_workspaces = [
+        "workspaces", "workspace_tables", "workspace_summaries", "load_results", "locations", "files"
+    ] %}
+    {% for name in of_workspaces + ["ledger", "rejected_events", "open_runs"] %}
         {% do statements.append(outstage.delete_where(state[name], "true")) %}
     {% endfor %}
 

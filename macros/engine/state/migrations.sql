@@ -1,7 +1,7 @@
 {% macro state_format() %} {{ return(2) }} {% endmacro %}
 
 {# Raised when the format gains steps before its release, so that state from an earlier commit takes them too. #}
-{% macro format_revision() %} {{ return(1) }} {% endmacro %}
+{% macro format_revision() %} {{ return(2) }} {% endmacro %}
 
 {#
     The steps from each format to the next, in order. The format is stamped only after the last, so after a kill they
@@ -9,7 +9,7 @@
     format     the format that it leads to
     changes    the table that it writes, which is created first if it is missing
     reads      the tables without which there is nothing to migrate
-    statement  one SQL statement
+    statement  one SQL statement, or none
 #}
 {% macro migrations(state) %}
     {{ return([
@@ -42,6 +42,11 @@
             "reads": ["objects"],
             "statement": outstage.mark_format_1_objects(state.objects),
         },
+        outstage.added_column(2, state, "workspaces", "snowflake_share", "text"),
+        outstage.added_column(2, state, "workspace_tables", "snowflake_share", "text"),
+        outstage.added_table(2, "locations"),
+        outstage.added_table(2, "files"),
+        outstage.added_table(2, "workspace_summaries"),
     ]) }}
 {% endmacro %}
 
@@ -67,6 +72,10 @@
     {{ return({"format": format, "changes": table, "reads": [table], "statement": statement}) }}
 {% endmacro %}
 
+{% macro added_table(format, table) %}
+    {{ return({"format": format, "changes": table, "reads": [], "statement": none}) }}
+{% endmacro %}
+
 {# The steps that the state needs, written against the tables in `state`. #}
 {% macro due_migrations(found, state) %}
     {% set steps = outstage.migrations(state) | selectattr("format", "gt", found.format) | list %}
@@ -89,6 +98,6 @@
 {% macro migrate_state(run, found) %}
     {% set steps = outstage.due_migrations(found, run.state) %}
     {% do outstage.create_state(found, ["meta"] + steps | map(attribute="changes") | list) %}
-    {% do outstage.send_each(steps | map(attribute="statement")) %}
+    {% do outstage.send_each(steps | map(attribute="statement") | select) %}
     {% do outstage.write_stamps(run, found.tables.workspaces.kind) %}
 {% endmacro %}

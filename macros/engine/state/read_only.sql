@@ -7,7 +7,8 @@
         {% do outstage.send("create schema if not exists " ~ outstage.qualified(run.home)) %}
     {% endif %}
 
-    {% set copied = writable + outstage.due_migrations(found, run.state) | map(attribute="changes") | list %}
+    {% set migrations = outstage.due_migrations(found, run.state) | selectattr("statement") %}
+    {% set copied = writable + migrations | map(attribute="changes") | list %}
     {% set state = {} %}
     {% for name, table in found.tables.items() %}
         {% set relation = table.relation if table.kind else outstage.no_rows(table.columns) %}
@@ -16,6 +17,6 @@
         {% endif %}
         {% do state.update({name: relation}) %}
     {% endfor %}
-    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement")) %}
+    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement") | select) %}
     {{ return(state) }}
 {% endmacro %}

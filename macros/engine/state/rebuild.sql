@@ -33,6 +33,12 @@
     ] if found.tables[name].kind and not found.tables.events.kind %}
         {% do outstage.send(outstage.delete_where(run.state[name], "true")) %}
     {% endfor %}
+    {# A location whose files are unknown could not be emptied for a new client, so it must not pass for ours. #}
+    {% for name, other in [["locations", "files"], ["files", "locations"]] %}
+        {% if found.tables[name].kind and not found.tables[other].kind %}
+            {% do outstage.send(outstage.delete_where(run.state[name], "true")) %}
+        {% endif %}
+    {% endfor %}
     {% do outstage.create_state(found, found.tables | list) %}
     {% do print(
         "Created again: " ~ found.tables.values() | rejectattr("kind") | join(", ", attribute="identifier") | lower
@@ -54,7 +60,8 @@
 {% macro rebuild_workspaces(run, table, catalog) %}
     {% set select = outstage.recovered_workspaces(run.state.workspace_tables) %}
     {% set columns = [
-        "segment", "workspace_id", "client_id", "schema_name", "reader_role", "is_retired", "created_schema"
+        "segment", "workspace_id", "client_id", "schema_name", "reader_role", "snowflake_share", "is_retired",
+        "created_schema",
     ] %}
     {% do outstage.send(outstage.insert_select(table, columns, select)) %}
 {% endmacro %}
@@ -96,11 +103,11 @@
 
 {% macro rebuild_workspace_tables(run, table, catalog) %}
     {% set select = outstage.recovered_workspace_tables(
-        run.state.load_results, run.state.workspaces, run.state.objects, catalog
+        run.state.load_results, run.state.workspaces, run.state.objects, run.state.workspace_summaries, catalog
     ) %}
     {% set columns = [
         "segment", "workspace_id", "client_id", "schema_name", "table_name", "identifier", "load_as", "reader_role",
-        "snapshot_name", "is_granted", "is_pending", "has_unreported_change",
+        "snowflake_share", "snapshot_name", "is_granted", "is_pending", "has_unreported_change",
     ] %}
     {% do outstage.send(outstage.insert_select(table, columns, select)) %}
 {% endmacro %}

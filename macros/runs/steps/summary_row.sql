@@ -11,15 +11,7 @@
         )
 
     select
-        {{ outstage.literal(header.account_id) }} as account_id,
-        {{ outstage.literal(header.export_id) }} as export_id,
-        {{ outstage.literal(header.run_id) }} as run_id,
-        total_count,
-        fail_count,
-        total_count - fail_count as success_count,
-        case when fail_count > 0 then 'Fail' else 'Success' end as status,
-        {{ outstage.literal(header.start_at) }} as start_at,
-        {{ outstage.literal(header.end_at) }} as end_at,
+        {{ outstage.summary_values(header) }},
         case
             when fail_count > 1
             then {{ outstage.say("{message} ({fail_count} of {total_count} parts failed)") }}
@@ -27,4 +19,17 @@
         end as message,
         files
     from totals
+{% endmacro %}
+
+{# A summary row's columns before its message, given total_count and fail_count. #}
+{% macro summary_values(header) %}
+    {{ outstage.literal(header.account_id) }} as account_id,
+    {{ outstage.literal(header.export_id) }} as export_id,
+    {{ outstage.literal(header.run_id) }} as run_id,
+    total_count,
+    fail_count,
+    total_count - fail_count as success_count,
+    case when fail_count > 0 then 'Fail' else 'Success' end as status,
+    {{ outstage.literal(header.start_at) }} as start_at,
+    {{ outstage.literal(header.end_at) }} as end_at
 {% endmacro %}

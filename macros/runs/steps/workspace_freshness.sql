@@ -1,5 +1,5 @@
-{# One row for each workspace, which is as fresh as its oldest table. #}
-{% macro workspace_freshness(workspaces, workspace_tables, objects, failing_tables) %}
+{# One row for each workspace, which is as fresh as the oldest of its tables and its files. #}
+{% macro workspace_freshness(workspaces, workspace_tables, objects, location_freshness, failing_tables) %}
     with
         loads as (
             select
@@ -26,12 +26,21 @@
         workspaces.workspace_id,
         workspaces.client_id,
         workspaces.is_retired,
-        coalesce(loads.table_count, 0) as table_count,
-        cast(coalesce(loads.row_count, 0) as bigint) as row_count,
+        cast(coalesce(loads.table_count, places.table_count, 0) as bigint) as table_count,
+        cast(coalesce(loads.row_count, places.row_count, 0) as bigint) as row_count,
         coalesce(failures.failing_tables, 0) as failing_tables,
-        loads.loaded_at,
-        loads.changed_at
+        case
+            when places.loaded_at < loads.loaded_at
+            then places.loaded_at
+            else coalesce(loads.loaded_at, places.loaded_at)
+        end as loaded_at,
+        coalesce(loads.changed_at, places.changed_at) as changed_at,
+        places.location,
+        places.changed_at as files_written_at
     from {{ workspaces }} as workspaces
     left join loads on {{ outstage.agreeing("workspaces", "loads", ["segment", "schema_name"]) }}
+    left join
+        {{ location_freshness }} as places
+        on {{ outstage.agreeing("workspaces", "places", ["segment", "schema_name"]) }}
     left join failures on {{ outstage.agreeing("workspaces", "failures", ["segment", "schema_name"]) }}
 {% endmacro %}

@@ -17,6 +17,7 @@ vars:
     customers:
       models: [out_orders]      # x__client_id says whose each row is
       strict: true              # publishes only what is listed, and holds a sudden loss of rows
+      files: {url: exports, targets: [prod]}   # a folder for each client; or s3://, gs://, az://
       workspaces:
         - {workspace_id: elm, client_id: elm}
 """

@@ -7,6 +7,7 @@ import click
 
 from outstage.api_types import Summary
 from outstage.commands.common import accept_option, dbt_options, finish
+from outstage.destinations import destinations_of
 from outstage.errors import BadSetup
 from outstage.ingestion import ingest_window
 from outstage.jobs import Job, Outcome, run_jobs, writing
@@ -107,15 +108,14 @@ def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run
         run.leave_state_alone(for_distribution=dataset is None)
         run.session.require_sound_project()  # Now with the state's problems too.
 
-    if dataset is None:
-        run.api.distribute(name, request.full, request.workspaces, request.reset)
-        outcome.parts = None
-        return
-    if not dataset["deliver"]:
+    applied = None if dataset else run.api.apply_registry(name)
+    destinations = destinations_of(run, name, applied, request.full, request.workspaces)
+    for destination in destinations:
+        destination.prepare()
+    if dataset:
         ingest_window(run, outcome, dataset, request.full)
-        return
-    from outstage.delivery import deliver, require_same_provider  # Brings in requests, which --help can do without.
-
-    require_same_provider(run, dataset)
-    ingest_window(run, outcome, dataset, request.full)
-    deliver(run, outcome, dataset)
+    else:
+        run.api.distribute(name, request.full, request.workspaces, request.reset, applied)
+        outcome.parts = None
+    for destination in destinations:
+        destination.send(outcome)

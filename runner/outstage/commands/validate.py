@@ -3,6 +3,7 @@ import sys
 import click
 
 from outstage.commands.common import dbt_options
+from outstage.destinations import destinations_of
 from outstage.errors import BadSetup, MacroError, Refused
 from outstage.output import print_json
 from outstage.project import DbtOptions
@@ -12,7 +13,7 @@ from outstage.session import Row, Session, open_session
 @click.command()
 @dbt_options
 def validate(options: DbtOptions, as_json: bool) -> None:
-    """Check settings, connection, columns and registries, and list every problem."""
+    """Check settings, connection, columns, registries and locations, and list every problem."""
     with open_session(options) as session:
         exports: dict[str, Row] = {}
         try:
@@ -39,12 +40,13 @@ def _validate_exports(session: Session) -> dict[str, Row]:
     for name in [] if session.problems else [*session.datasets, *session.segments]:
         try:
             found = reader.api.validate(name)
+            of_destinations = [problem for place in destinations_of(reader, name) for problem in place.check()]
         except MacroError as error:
             session.interrupts.check()
             exports[name] = {"problems": [error.message], "warnings": []}
         else:
             exports[name] = {
-                "problems": [problem["message"] for problem in found["problems"]],
+                "problems": [problem["message"] for problem in found["problems"]] + of_destinations,
                 "warnings": [warning["message"] for warning in found["warnings"]],
             }
     return exports

@@ -110,13 +110,14 @@ def _delivery(reader: Run, dataset: DatasetSettings) -> Row:
 
 def _segment_details(reader: Run, name: str, run_id: str | None) -> Row:
     health = reader.api.segment_health(name, run_id, FAILURE_LIMIT)
-    stalest = health["stalest"]
+    stalest, segment = health["stalest"], reader.session.segments[name]
     return {
         "failures": health["failures"],
         **_warnings(health["warned"]),
         "workspace_count": stalest["workspace_count"] if stalest else 0,
         "failing_tables": stalest["failing_tables"] if stalest else 0,
         "stalest_workspace": _stalest(stalest, reader.now) if stalest else None,
+        "files": {"is_writing": segment["writes_files"], **reader.api.files_health(name)} if segment["files"] else None,
     }
 
 

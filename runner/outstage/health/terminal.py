@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 import click
+from rich.filesize import decimal
 
 from outstage.health.ages import ago, minute_text
 from outstage.health.notes import Note, notes_on, unlisted_notes
@@ -60,6 +61,11 @@ def _facts(export: Row, now: datetime) -> Iterator[Note]:
         loaded = f"loaded {ago(stalest['loaded_at'], now)}" if stalest["loaded_at"] else "never loaded"
         yield Note(
             "workspaces", f"{export['workspace_count']:,}{failing}; stalest: {stalest['workspace_id']}, {loaded}"
+        )
+    if (files := export.get("files")) and files["is_writing"]:
+        held = f"{decimal(files['size_bytes'])} in {counted(files['location_count'], 'location')}"
+        yield Note(
+            "files", f"{held}; last written {ago(files['written_at'], now)}" if files["written_at"] else "none yet"
         )
 
 

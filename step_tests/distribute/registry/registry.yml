@@ -52,7 +52,7 @@ unit_tests:
       - input: ref('input_registry_entries')
         format: sql
         rows: |
-          select *, true as is_numeric from (values
+          select *, true as is_numeric, null as given_share, null as snowflake_share from (values
             ('shops', 'Elm', 'old', 'ws_elm', 'Reader', 'reader'),
             ('shops', 'oak', 'kept', 'ws_oak', null, null),
             ('shops', 'ash', null, 'ws_ash', null, null),
@@ -85,7 +85,7 @@ unit_tests:
       - input: ref('step_registry')
         format: sql
         rows: |
-          select * from (values
+          select *, cast(null as varchar) as given_share, cast(null as varchar) as snowflake_share from (values
             ('sound', 'elm', 'elm', 'ten_chars_', 'Reader', 'reader'),
             ('sound', 'elm_2', 'Elm', 's2', null, null),  -- client IDs are case-sensitive
             ('sound', 'no_client', null, 's3', null, null),
@@ -147,7 +147,7 @@ unit_tests:
       - input: ref('step_registry')
         format: sql
         rows: |
-          select * from (values
+          select *, cast(null as varchar) as given_share, cast(null as varchar) as snowflake_share from (values
             ('shops', 'oak', 'c1', 'ws', 'reader', 'reader'),
             ('shops', 'elm', 'c1', 'ws', null, null),
             ('shops', 'ash', repeat('c', 256), 'ws_ash', null, null)
@@ -176,3 +176,33 @@ unit_tests:
           message: >-
             the client ID 'ccccccccccccccccccccccccccccccccccccccccccccccccccccccccc...' is not 1 to 255 letters, digits
             and _. Map it to a valid ID, in the stage too.
+
+  - name: a_share_belongs_to_one_workspace_of_all_segments
+    model: step_registry_problems
+    config: *test
+    given:
+      - input: ref('step_registry')
+        format: sql
+        rows: |
+          select *, workspace_id as client_id, workspace_id as schema_name, '' as given_role, '' as reader_role
+          from (values
+            ('shops', 'elm', 'Both', 'both'),
+            ('banks', 'oak', 'both', 'both'),
+            ('sound', 'ash', 'own', 'own'),
+            ('dotted', 'fir', 'account.share', null)
+          ) as given(segment, workspace_id, given_share, snowflake_share)
+      - input: ref('input_segments')
+        format: sql
+        rows: |
+          select '' as segment, '' as read_error where false
+      - input: ref('input_lifecycle')
+        format: sql
+        rows: |
+          select '' as segment, '' as workspace_id, '' as client_id where false
+    expect:
+      format: csv
+      rows: |
+        code,subject
+        repeated_share,shops
+        repeated_share,banks
+        invalid_share,dotted

@@ -123,7 +123,7 @@ unit_tests:
       - input: ref('step_registry')
         format: sql
         rows: |
-          select * from (values
+          select *, cast(null as varchar) as snowflake_share from (values
             ('shops', 'steady', null, 'steady', null),
             ('shops', 'joins', 'c', 'joins', null),
             ('banks', 'joins', 'c', 'joins', null),

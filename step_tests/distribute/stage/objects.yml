@@ -77,7 +77,7 @@ unit_tests:
       - input: ref('step_stage_objects')
         format: sql
         rows: |
-          select '' as object_name where false
+          select '' as object_name, '' as table_name where false
     expect:
       rows:
         - code: empty_stage
@@ -91,7 +91,7 @@ unit_tests:
       - input: ref('step_stage_objects')
         format: sql
         rows: |
-          select * from (values ('out_orders')) as given(object_name)
+          select * from (values ('out_orders', 'orders')) as given(object_name, table_name)
     expect:
       rows: []
 
@@ -215,3 +215,17 @@ unit_tests:
         shops,returns,out_returns,false,true,false
         shops,renamed,out_renamed,false,false,false
         shops,leaves,out_leaves,true,true,false
+
+  - name: no_object_takes_the_name_of_a_workspaces_summary
+    model: step_stage_problems
+    config: *test
+    given:
+      - input: ref('step_stage_objects')
+        format: sql
+        rows: |
+          select *, 'out_' || table_name as object_name
+          from (values ('export_summary'), ('manifest.json')) as given(table_name)
+    expect:
+      rows:
+        - code: reserved_table_name
+          message: out_export_summary would take the name of each workspace's own export_summary. Rename it.

@@ -50,14 +50,14 @@ unit_tests:
       - input: ref('outstage_workspace_tables')
         format: csv
         rows: |
-          schema_name,table_name,fingerprint,snapshot_name,is_pending,is_granted
-          steady,orders,shape/new,v1,false,true
-          behind,orders,shape/old,v2,false,false
-          pending,orders,shape/new,v2,true,false
-          emptied,orders,,v2,false,false
-          dropped,orders,shape/new,v2,false,true
-          was_view,orders,shape/new,v2,false,true
-          new_reader,orders,shape/new,v2,false,false
+          schema_name,table_name,fingerprint,snapshot_name,is_pending,is_granted,reader_role
+          steady,orders,shape/new,v1,false,true,reader
+          behind,orders,shape/old,v2,false,false,
+          pending,orders,shape/new,v2,true,false,
+          emptied,orders,,v2,false,false,
+          dropped,orders,shape/new,v2,false,true,reader
+          was_view,orders,shape/new,v2,false,true,reader
+          new_reader,orders,shape/new,v2,false,false,
       - input: ref('input_catalog')
         format: sql
         rows: |
@@ -236,3 +236,45 @@ unit_tests:
         publish,known,items
         grant,known,orders
         publish,no_reader,orders
+
+  - name: a_new_share_is_granted_unless_another_workspace_still_has_it
+    model: step_wanted_tables
+    config: *test
+    given:
+      - input: ref('outstage_workspaces')
+        format: csv
+        rows: |
+          segment,schema_name,client_id,reader_role,snowflake_share,is_retired
+          shops,steady,c1,,first,false
+          shops,gains,c2,reader,second,false
+          shops,waits,c3,,third,false
+      - input: ref('outstage_objects')
+        format: csv
+        rows: |
+          segment,table_name,identifier,shape_hash,has_client_id,is_retired
+          shops,orders,orders,shape,true,false
+      - {input: ref('outstage_slices'), rows: []}
+      - input: ref('outstage_workspace_tables')
+        format: csv
+        rows: |
+          workspace_id,schema_name,table_name,is_granted,reader_role,snowflake_share
+          steady,steady,orders,true,,first
+          gains,gains,orders,true,reader,
+          former,former,orders,true,,third
+      - input: ref('input_catalog')
+        format: sql
+        rows: |
+          select *, 'orders' as identifier, 'table' as kind from (values ('steady'), ('gains')) as given(schema_name)
+      - input: ref('input_failures')
+        format: sql
+        rows: |
+          select '' as schema_name, '' as table_name, '' as message where false
+    expect:
+      rows:
+        - {schema_name: steady, must_grant: false, failure: null}
+        - {schema_name: gains, must_grant: true, failure: null}
+        - schema_name: waits
+          must_grant: false
+          failure: >-
+            The share third is still granted the workspace former. Run that workspace's segment, which revokes it, then
+            this one.

@@ -88,7 +88,7 @@ unit_tests:
       - input: ref('step_held_tables')
         format: sql
         rows: |
-          select * from (values
+          select *, 'gone' as held_share, schema_name = 'oak' as must_unshare from (values
             ('elm', 'days', 'current', false),
             ('elm', 'items', 'old', true),
             ('elm', 'orders', 'old', true),
@@ -106,6 +106,8 @@ unit_tests:
         revoke,elm,orders,old
         revoke,elm,notes,older
         revoke,oak,orders,old
+        unshare_usage,oak,orders,old
+        unshare,oak,orders,old
 
   - name: a_segment_hands_over_its_own_workspaces_and_revokes_any_retired_reader
     model: step_handover_plan
@@ -114,7 +116,7 @@ unit_tests:
       - input: ref('step_held_tables')
         format: sql
         rows: |
-          select *, 'orders' as table_name, 'reader' as held_role
+          select *, 'orders' as table_name, 'reader' as held_role, null as held_share, false as must_unshare
           from (values
             ('steady', 'shops', 'shops', false, false, false, false),
             ('comes', 'banks', 'shops', false, true, false, false),
@@ -144,7 +146,7 @@ unit_tests:
       - input: ref('step_held_tables')
         format: sql
         rows: |
-          select * from (values
+          select *, null as held_share, false as must_unshare from (values
             ('elm', 'orders', 'reader', true, 'table'),
             ('oak', 'orders', null, false, 'view'),
             ('ash', 'orders', 'reader', true, null)
@@ -207,3 +209,38 @@ unit_tests:
       rows: |
         client_id
         elm
+
+  - name: a_share_a_summary_and_a_schema_that_are_no_longer_wanted_are_given_up
+    model: step_held_tables
+    config: *test
+    given:
+      - input: ref('outstage_workspace_tables')
+        format: csv
+        rows: |
+          segment,schema_name,table_name,identifier,client_id,snowflake_share,snapshot_name,fingerprint
+          shops,elm,export_summary,export_summary,c1,same,outstage_workspace_summaries,f
+          banks,oak,export_summary,export_summary,c2,former,outstage_workspace_summaries,f
+          by_file,ash,orders,orders,c3,its_own,orders_v1,f
+      - input: ref('outstage_workspaces')
+        format: csv
+        rows: |
+          segment,schema_name,client_id,snowflake_share,is_retired
+          shops,elm,c1,same,false
+          banks,oak,c2,new,false
+          by_file,ash,c3,its_own,false
+      - input: ref('outstage_objects')
+        format: csv
+        rows: |
+          segment,table_name,has_client_id,is_retired
+          by_file,orders,true,false
+      - input: ref('input_catalog')
+        format: sql
+        rows: |
+          select 'ash' as schema_name, 'orders' as identifier, 'view' as kind
+    expect:
+      format: csv
+      rows: |
+        schema_name,slice_id,is_retired,must_unshare,must_freeze
+        elm,elm/c1,false,false,false
+        oak,oak/c2,true,true,false
+        ash,c3,true,true,true

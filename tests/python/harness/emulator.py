@@ -36,11 +36,12 @@ stock_execute, stock_describe = Cursor.execute, Cursor._describe_last_sql
 stock_transform, stock_run = Cursor._transform, Cursor._execute
 stock_timestamp_struct = arrow.timestamp_to_sf_struct
 writers = threading.Lock()
+sessions = set()
 
 
 class Session:
     def __init__(self):
-        self.temporary = set()
+        self.temporary, self.cursor = set(), None
         self.aborts_on_error = self.in_transaction = self.is_aborted = False
 
 
@@ -81,17 +82,23 @@ def execute(self, command, *args, **kwargs):
         if "transaction_abort_on_error" in text:
             session.aborts_on_error = "true" in text
         command = DONE
+    elif text == "select 'abort abandoned transactions'":  # Snowflake does, once one has blocked for five minutes.
+        for other in [other for other in sessions if other.in_transaction]:
+            stock_execute(other.cursor, "rollback")
+            other.in_transaction = False
     elif text.startswith("drop database"):  # Missing in stock, and every database slows DESCRIBE.
         self._duck_conn.execute(f"use memory; detach {text.split()[-1]}")
         command = DONE
     elif verb in ("commit", "rollback"):
         command = "rollback" if session.is_aborted else command
         session.in_transaction = session.is_aborted = False
+        sessions.discard(session)
     elif session.is_aborted:
         raise ProgrammingError(msg="Current transaction is aborted", errno=630, sqlstate="57014")
     elif verb == "begin":
         command = DONE if session.in_transaction else command
-        session.in_transaction = True
+        session.in_transaction, session.cursor = True, self
+        sessions.add(session)
     elif session.in_transaction and verb in ("create", "drop", "alter", "grant", "revoke"):
         log(f"DDL inside a transaction: {command}")
         stock_execute(self, "commit")
@@ -113,7 +120,9 @@ def describe(self):
 
 
 def transform(self, statement, params):
-    if isinstance(statement, exp.Grant | exp.Revoke):  # Tests read grants from the log.
+    # Tests read grants from the log. sqlglot takes one to a share for an unknown command.
+    is_of_share = isinstance(statement, exp.Command) and statement.name.upper() in ("GRANT", "REVOKE")
+    if isinstance(statement, exp.Grant | exp.Revoke) or is_of_share:
         statement = parse_one(DONE)
     elif isinstance(statement, exp.Show) and statement.name.upper() == "GRANTS":
         statement = parse_one("""select '' as "privilege", '' as "granted_to", '' as "grantee_name" where false""")
@@ -149,6 +158,8 @@ def mend_expression(node):
         return exp.cast(node.this.transform(mend_expression), "int128")  # Stock has 64 bits for NUMBER(38, 0).
     if isinstance(node, exp.Order) and node.find(exp.Seq8):  # Stock SEQ8 is itself a window function.
         return None
+    if isinstance(node, exp.Cast) and node.to.is_type("time") and isinstance(node.parent, exp.ToChar | exp.TimeToStr):
+        return exp.Add(this=parse_one("cast('2000-01-01' as date)"), expression=node.copy())  # Stock formats no TIME.
     if isinstance(node, exp.ByteLength):  # Missing in stock for text.
         return exp.Anonymous(this="strlen", expressions=[node.this.transform(mend_expression)])
     if isinstance(node, exp.ObjectAgg):  # Snowflake's objects compare equal in any key order.

@@ -1,24 +1,54 @@
 """Runs the command line in a process of its own, which signals itself at a chosen SQL statement."""
 
+import itertools
 import multiprocessing
 import multiprocessing.connection
 import os
 import re
+import signal
 import sys
+import threading
 from pathlib import Path
 
 from dbt.adapters.sql.connections import SQLConnectionManager
 from dbt.cli.main import cli as dbt
 
 from outstage.cli import main
+from outstage.destinations.files.stores import Bucket, Folder
 
 # Forked from a server that has dbt loaded, so a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dbt.adapters.snowflake", "outstage.cli"])
 
 
-def _run(arguments, now, output, pattern, signal_number, gate, is_dbt):
-    os.environ["OUTSTAGE_NOW"] = now
+def _die_among_files(step, seconds):
+    """From the first look at a manifest, counts statements and requests. Dies that long after the given one begins."""
+    steps = None
+
+    def count(owner, name):
+        method = getattr(owner, name)
+
+        def counted(*args, **kwargs):
+            nonlocal steps
+            steps = steps or (itertools.count() if name == "read_manifest" else None)
+            if steps and next(steps) == step:
+                killer = threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGKILL))
+                killer.start() if seconds else killer.run()
+            return method(*args, **kwargs)
+
+        setattr(owner, name, counted)
+
+    count(SQLConnectionManager, "add_query")
+    for store, name in itertools.product([Folder, Bucket], ["read_manifest", "put", "delete"]):
+        count(store, name)
+
+
+def _run(arguments, environment, output, pattern, signal_number, gate, is_dbt, among_files):
+    # The server that forks this has the environment of an earlier test.
+    os.environ.clear()
+    os.environ.update(environment)
+    if among_files:
+        _die_among_files(*among_files)
     sys.stdout = sys.stderr = Path(output).open("w", buffering=1)  # noqa: SIM115 - open until the process ends
     add_query = SQLConnectionManager.add_query
 
@@ -44,10 +74,11 @@ def _run(arguments, now, output, pattern, signal_number, gate, is_dbt):
 class Process:
     """At the first statement that matches `at`, it sends itself `signal`, or without one pauses until `finish`."""
 
-    def __init__(self, project, *words, at=None, signal=None, is_dbt=False):
+    def __init__(self, project, *words, at=None, signal=None, is_dbt=False, among_files=None):
         self._gate = PROCESSES.Barrier(2, timeout=120) if at and not signal else None
         self._output = project.folder / f"output-{id(self)}.txt"
-        arguments = (project.arguments(*words), project.now, self._output, at, signal, self._gate, is_dbt)
+        environment = {**os.environ, "OUTSTAGE_NOW": project.now}
+        arguments = (project.arguments(*words), environment, self._output, at, signal, self._gate, is_dbt, among_files)
         self._process = PROCESSES.Process(target=_run, args=arguments, daemon=True)
         self._process.start()
         self.pid, self.sentinel = self._process.pid, self._process.sentinel

@@ -90,6 +90,13 @@ class Project:
     def dataset(self, table="metrics", **settings):
         return {"relation": f"{self.db.schema}.{table}", **settings}
 
+    def registry(self, *rows):
+        """Replaces a table of tenants, given as dicts, and returns the setting that names it."""
+        columns = ["workspace_id", "client_id", "reader_role", "snowflake_share", "files_url", "files_format"]
+        self.db.table("tenants", ", ".join(f"{c} text" for c in columns), [tuple(map(r.get, columns)) for r in rows])
+        self.write("models/s.yml", f"sources: [{{name: app, schema: {self.db.schema}, tables: [{{name: tenants}}]}}]")
+        return {"source": ["app", "tenants"]}
+
     def arguments(self, *words):
         self.db.let_go()
         return [*words, "--project-dir", str(self.folder), "--profiles-dir", str(self.folder)]

@@ -18,6 +18,8 @@
         entries.schema_name,
         entries.given_role,
         entries.reader_role,
+        entries.given_share,
+        entries.snowflake_share,
         case when overrides.client_id is null then entries.is_numeric else overrides.is_numeric end as is_numeric
     from {{ entries }} as entries
     left join overrides on entries.segment = overrides.segment and lower(entries.workspace_id) = overrides.workspace_key

@@ -6,7 +6,15 @@
     with
         registry as (select * from {{ registry }} as given_registry),
 
-        segments as (select * from {{ segments }} as given_segments)
+        segments as (select * from {{ segments }} as given_segments),
+
+        repeated_shares as (
+            select snowflake_share, min(workspace_id) as one_workspace, max(workspace_id) as other_workspace
+            from registry
+            where snowflake_share is not null
+            group by snowflake_share
+            having count(distinct lower(workspace_id)) > 1
+        )
 
     select 'unreadable_registry' as code, segment as subject, read_error as message
     from segments
@@ -117,6 +125,36 @@
     select 'unsendable_name', segment, {{ outstage.unsendable_message("the reader_role", "reader_role") }}
     from registry
     where {{ outstage.is_unsendable("reader_role") }}
+
+    union all
+
+    select
+        'invalid_share',
+        segment,
+        {{ outstage.say(
+            "the snowflake_share of {workspace_id} is not a share's name. Leave out the account, and put double quotes"
+            ~ " around a name with odd characters."
+        ) }}
+    from registry
+    where given_share is not null and snowflake_share is null
+
+    union all
+
+    select 'unsendable_name', segment, {{ outstage.unsendable_message("the snowflake_share", "snowflake_share") }}
+    from registry
+    where {{ outstage.is_unsendable("snowflake_share") }}
+
+    union all
+
+    select distinct
+        'repeated_share',
+        registry.segment,
+        {{ outstage.say(
+            "the share {registry.snowflake_share} is named by both {one_workspace} and {other_workspace}, whose"
+            ~ " clients would see each other's rows. Give each a share of its own."
+        ) }}
+    from registry
+    inner join repeated_shares on registry.snowflake_share = repeated_shares.snowflake_share
 
     union all
 

@@ -22,6 +22,7 @@
         listed.client_id,
         listed.schema_name,
         listed.reader_role,
+        listed.snowflake_share,
         false as is_retired,
         false as created_schema,
         stored.schema_name is null as is_new
@@ -34,14 +35,14 @@
         )
         and (
             stored.is_retired
-            {% for column in ["segment", "workspace_id", "client_id", "reader_role"] %}
+            {% for column in ["segment", "workspace_id", "client_id", "reader_role", "snowflake_share"] %}
                 or (listed.{{ column }} is distinct from stored.{{ column }})
             {% endfor %}
         )
 
     union all
 
-    select segment, workspace_id, client_id, schema_name, reader_role, true, created_schema, false
+    select segment, workspace_id, client_id, schema_name, reader_role, snowflake_share, true, created_schema, false
     from {{ stored_workspaces }} as stored
     where
         not is_retired

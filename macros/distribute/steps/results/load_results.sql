@@ -1,6 +1,6 @@
 {#
     A run's rows of outstage_load_results. A warning stands once, on the first workspace's table of its object. Those
-    about the whole segment go with the first object.
+    about the whole segment go with the first object. A workspace's summary has a row only if it fails.
 #}
 {% macro load_results(wanted_tables, workspace_tables, failures, warnings, run_id) %}
     with
@@ -60,4 +60,5 @@
     left join
         {{ workspace_tables }} as held on {{ outstage.agreeing("attempted", "held", ["schema_name", "table_name"]) }}
     left join lists on attempted.object_name = lists.object_name and attempted.carries_warnings
+    where attempted.object_name is not null or attempted.message is not null
 {% endmacro %}

@@ -13,4 +13,16 @@
         ) }} as message
     from {{ stage_objects }} as objects
     having count(*) = 0
+
+    union all
+
+    select
+        'reserved_table_name',
+        {{ outstage.literal(segment.name) }},
+        {{ outstage.say("{object_name} would take the name of each workspace's own {table_name}. Rename it.") }}
+    from {{ stage_objects }} as objects
+    where
+        {{ outstage.is_in("table_name", [
+            outstage.summary_view().table_name if segment.has_summary_view, outstage.manifest_name() if segment.files
+        ] | select | list) }}
 {% endmacro %}

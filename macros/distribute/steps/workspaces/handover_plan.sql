@@ -8,7 +8,7 @@
         concerned as (
             select *
             from {{ held_tables }} as held_tables
-            where {{ segment }} in (segment, held_segment) or (must_revoke and is_retired)
+            where {{ segment }} in (segment, held_segment) or ((must_revoke or must_unshare) and is_retired)
         )
 
     select 'empty' as action, *

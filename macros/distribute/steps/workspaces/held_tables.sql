@@ -1,25 +1,51 @@
-{# Each table that Outstage made, against what the registry now says of its workspace. #}
-{% macro held_tables(workspace_tables, workspaces, objects, catalog, home_schema) %}
+{#
+    Each table that Outstage made, against what the registry now says of its workspace. `segments` names those that are
+    `schemaless`, by load_as: none, and those that are `summarised`.
+#}
+{% macro held_tables(workspace_tables, workspaces, objects, catalog, home_schema, segments) %}
+    {% set has_left = "(workspaces.is_retired or " ~ outstage.is_in("workspaces.segment", segments.schemaless) ~ ")" %}
+    {% set is_summary = outstage.matching({"held.snapshot_name": outstage.summary_view().source}) %}
     select
         held.segment as held_segment,
         held.schema_name,
         held.table_name,
         held.identifier,
         held.reader_role as held_role,
+        held.snowflake_share as held_share,
         held.snapshot_name,
         snapshots.identifier is not null as has_snapshot,
         existing.kind as existing_kind,
         workspaces.segment,
+        workspaces.workspace_id,
         workspaces.client_id,
+        {{ outstage.owner_of("workspaces") }} as owner,
         {# A table that was emptied and not yet loaded again has no slice. #}
-        case when held.fingerprint is not null then {{ outstage.slice_of("held", "objects") }} end as slice_id,
-        workspaces.is_retired or coalesce(objects.is_retired, true) as is_retired,
+        case
+            when held.fingerprint is null
+            then null
+            when {{ is_summary }}
+            then {{ outstage.owner_of("held") }}
+            else {{ outstage.slice_of("held", "objects") }}
+        end as slice_id,
+        {{ has_left }}
+        or case
+            when {{ is_summary }}
+            then not {{ outstage.is_in("held.segment", segments.summarised) }}
+            else coalesce(objects.is_retired, true)
+        end as is_retired,
+        not workspaces.is_retired
+        and (
+            {{ outstage.is_in("workspaces.segment", segments.schemaless) }}
+            or ({{ is_summary }} and not {{ outstage.is_in("workspaces.segment", segments.summarised) }})
+        ) as is_switched_off,
         held.reader_role is not null
-        and (workspaces.is_retired or (held.reader_role is distinct from workspaces.reader_role)) as must_revoke,
+        and ({{ has_left }} or (held.reader_role is distinct from workspaces.reader_role)) as must_revoke,
+        held.snowflake_share is not null
+        and ({{ has_left }} or (held.snowflake_share is distinct from workspaces.snowflake_share)) as must_unshare,
         held.segment <> workspaces.segment or (held.client_id is distinct from workspaces.client_id) as must_empty,
         held.client_id is distinct from workspaces.client_id as has_new_client,
         {# A view would go on showing the snapshot's new rows. #}
-        workspaces.is_retired and coalesce(existing.kind = 'view', false) as must_freeze
+        {{ has_left }} and coalesce(existing.kind = 'view', false) as must_freeze
     from {{ workspace_tables }} as held
     inner join {{ workspaces }} as workspaces on held.schema_name = workspaces.schema_name
     left join {{ objects }} as objects on {{ outstage.agreeing("held", "objects", ["segment", "table_name"]) }}

@@ -1,30 +1,50 @@
 {# Each table that a segment's workspaces should hold, beside the one that they do, and what that calls for. #}
 {% macro wanted_tables(workspaces, objects, slices, workspace_tables, catalog, failures, segment, request) %}
+    {% set summary = outstage.summary_view() %}
     with
+        chosen as (
+            select segment, workspace_id, client_id, schema_name, reader_role, snowflake_share
+            from {{ workspaces }} as workspaces
+            where
+                segment = {{ outstage.literal(segment.name) }} and not is_retired
+                {% if request.workspaces %}
+                    and {{ outstage.is_in("lower(workspace_id)", request.workspaces) }}
+                {% endif %}
+        ),
+
         wanted as (
             select
-                workspaces.segment,
-                workspaces.workspace_id,
-                workspaces.client_id,
-                workspaces.schema_name,
-                workspaces.reader_role,
+                chosen.*,
                 objects.object_name,
                 objects.table_name,
                 objects.identifier,
                 objects.snapshot_name,
                 objects.shape_hash,
                 {{ outstage.literal(segment.load_as) }} as load_as,
-                {{ outstage.literal(request.is_full) }} as is_full,
-                {{ outstage.slice_of("workspaces", "objects") }} as slice_id
-            from {{ workspaces }} as workspaces
-            inner join {{ objects }} as objects on workspaces.segment = objects.segment
-            where
-                workspaces.segment = {{ outstage.literal(segment.name) }}
-                and not workspaces.is_retired
-                and not objects.is_retired
-                {% if request.workspaces %}
-                    and {{ outstage.is_in("lower(workspaces.workspace_id)", request.workspaces) }}
-                {% endif %}
+                {{ outstage.slice_of("chosen", "objects") }} as slice_id
+            from chosen
+            inner join {{ objects }} as objects on chosen.segment = objects.segment
+            where not objects.is_retired
+            {% if segment.has_summary_view %}
+                union all
+                select
+                    chosen.*,
+                    null,
+                    {{ outstage.literals([summary.table_name, summary.identifier, summary.source]) }},
+                    'summary',
+                    'view',
+                    {{ outstage.owner_of("chosen") }}
+                from chosen
+            {% endif %}
+        ),
+
+        {# A share that another workspace has not lost yet would show both. #}
+        taken_shares as (
+            select chosen.schema_name, min(held.workspace_id) as holder
+            from chosen
+            inner join {{ workspace_tables }} as held on chosen.snowflake_share = held.snowflake_share
+            where chosen.schema_name <> held.schema_name
+            group by chosen.schema_name
         ),
 
         failed as (
@@ -44,7 +64,9 @@
                 held.snapshot_name as held_snapshot,
                 held.schema_name is not null as is_held,
                 coalesce(held.is_pending, true) as is_pending,
-                coalesce(held.is_granted and existing.kind = wanted.load_as, false) as is_granted,
+                coalesce(held.is_granted and existing.kind = wanted.load_as, false)
+                and (held.reader_role is not distinct from wanted.reader_role)
+                and (held.snowflake_share is not distinct from wanted.snowflake_share) as is_granted,
                 existing.kind as existing_kind,
                 coalesce(
                     failed_objects.message,
@@ -55,6 +77,15 @@
                             {{ outstage.say(
                                 "The workspace has no client ID, and {wanted.object_name} has x__client_id."
                                 ~ " Give it a client_id in the registry."
+                            ) }}
+                        when wanted.load_as = 'none'
+                        then null
+                        when taken_shares.holder is not null
+                        then
+                            {{ outstage.say(
+                                "The share {wanted.snowflake_share} is still granted the workspace"
+                                ~ " {taken_shares.holder}. Run that workspace's segment, which revokes it, then this"
+                                ~ " one."
                             ) }}
                         when existing.kind is not null and held.schema_name is null
                         then
@@ -83,20 +114,25 @@
                 failed as failed_workspaces
                 on wanted.schema_name = failed_workspaces.schema_name
                 and failed_workspaces.table_name is null
+            left join taken_shares on wanted.schema_name = taken_shares.schema_name
         )
 
     select
         *,
-        fingerprint is distinct from held_fingerprint as is_changed,
-        failure is null
+        load_as <> 'none' and (fingerprint is distinct from held_fingerprint) as is_changed,
+        load_as <> 'none'
+        and failure is null
         and (
-            is_full
+            {{ outstage.literal(request.is_full) }}
             or is_pending
             or held_fingerprint is null
             or (existing_kind is distinct from load_as)
             or (load_as = 'table' and fingerprint <> held_fingerprint)
             or (load_as = 'view' and snapshot_name <> held_snapshot)
         ) as must_publish,
-        failure is null and reader_role is not null and (is_full or not is_granted) as must_grant
+        load_as <> 'none'
+        and failure is null
+        and coalesce(reader_role, snowflake_share) is not null
+        and ({{ outstage.literal(request.is_full) }} or not is_granted) as must_grant
     from compared
 {% endmacro %}

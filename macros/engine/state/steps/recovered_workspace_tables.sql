@@ -1,25 +1,40 @@
-{# The tables that the last load is known to have written. Each is pending, so the next run publishes it again. #}
-{% macro recovered_workspace_tables(load_results, workspaces, objects, catalog) %}
+{#
+    The tables that the last load is known to have written, and the workspaces' summaries. Each is pending, so the next
+    run publishes it again.
+#}
+{% macro recovered_workspace_tables(load_results, workspaces, objects, workspace_summaries, catalog) %}
+    {% set summary = outstage.summary_view() %}
+    with
+        written as (
+            select results.segment, results.schema_name, objects.table_name, objects.identifier, objects.snapshot_name
+            from {{ load_results }} as results
+            inner join
+                {{ objects }} as objects on {{ outstage.agreeing("results", "objects", ["segment", "table_name"]) }}
+            where results.row_count is not null
+            union all
+            select
+                segment, schema_name, {{ outstage.literals([summary.table_name, summary.identifier, summary.source]) }}
+            from {{ workspaces }} as workspaces
+            where {{ outstage.owner_of("workspaces") }} in (select owner from {{ workspace_summaries }} as summaries)
+        )
+
     select
         workspaces.segment,
         workspaces.workspace_id,
         workspaces.client_id,
         workspaces.schema_name,
         workspaces.reader_role,
-        objects.table_name,
-        objects.identifier,
-        objects.snapshot_name,
+        workspaces.snowflake_share,
+        written.table_name,
+        written.identifier,
+        written.snapshot_name,
         existing.kind as load_as,
         false as is_granted,
         true as is_pending,
         false as has_unreported_change
-    from {{ load_results }} as results
+    from written
     inner join
-        {{ workspaces }} as workspaces on {{ outstage.agreeing("results", "workspaces", ["segment", "schema_name"]) }}
-    inner join {{ objects }} as objects on {{ outstage.agreeing("results", "objects", ["segment", "table_name"]) }}
+        {{ workspaces }} as workspaces on {{ outstage.agreeing("written", "workspaces", ["segment", "schema_name"]) }}
     inner join
-        {{ catalog }} as existing
-        on workspaces.schema_name = existing.schema_name
-        and objects.identifier = existing.identifier
-    where results.row_count is not null
+        {{ catalog }} as existing on {{ outstage.agreeing("written", "existing", ["schema_name", "identifier"]) }}
 {% endmacro %}

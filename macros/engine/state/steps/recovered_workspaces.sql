@@ -1,6 +1,14 @@
 {# Each workspace that holds a table. The next run retires those that have left the registry. #}
 {% macro recovered_workspaces(workspace_tables) %}
-    select segment, workspace_id, client_id, schema_name, reader_role, false as is_retired, false as created_schema
+    select
+        segment,
+        workspace_id,
+        client_id,
+        schema_name,
+        reader_role,
+        snowflake_share,
+        false as is_retired,
+        false as created_schema
     from {{ workspace_tables }} as held
     qualify row_number() over (partition by schema_name order by loaded_at desc nulls last, table_name) = 1
 {% endmacro %}

@@ -1,0 +1,34 @@
+{#
+    Times come as text, since the connector would cut them to microseconds. Floats come as they are, since their text
+    would lose digits.
+#}
+{% macro snowflake__outstage_slices_for_files(snapshot, slices) %}
+    {% set moment = "replace(to_char(cast({} as timestamp_ntz), 'YYYY-MM-DD HH24:MI:SS.FF9'), ' ', 'T')" %}
+    {% set forms = [
+        ["FLOAT|DOUBLE|REAL", "{}", ["DOUBLE"]],
+        ["BOOLEAN", "{}", ["BOOLEAN"]],
+        ["NUMBER", "cast({} as varchar)", none],
+        ["DATE", "to_char(cast({} as date), 'YYYY-MM-DD')", ["DATE"]],
+        ["TIMESTAMP_NTZ", moment, ["TIMESTAMP", "TIMESTAMP_NS", "VARCHAR"]],
+        ["TIMESTAMP", moment.format("convert_timezone('UTC', {})") ~ " || 'Z'", ["TIMESTAMPTZ", "VARCHAR"]],
+        ["TIME", "to_char(cast({} as time), 'HH24:MI:SS.FF9')", ["TIME", "VARCHAR"]],
+        ["BINARY", "hex_encode({})", ["BLOB"]],
+        ["VARIANT|OBJECT$|ARRAY$", "to_json({})", ["JSON", "VARCHAR"]],
+        ["OBJECT|ARRAY|MAP", "to_json(cast({} as variant))", ["JSON", "VARCHAR"]],
+        ["VECTOR", "to_json(cast({} as array))", ["JSON", "VARCHAR"]],
+        ["GEO", "st_asewkt({})", ["VARCHAR"]],
+        ["", "cast({} as varchar)", ["VARCHAR"]],
+    ] %}
+    {% set columns, values = [], [] %}
+    {% for column in outstage.describe(snapshot, known_to_exist=true)[outstage.control_columns() | length :] %}
+        {% for pattern, form, types in forms if modules.re.match(pattern, column.data_type | upper) %}
+            {% if loop.first %}
+                {% do values.append(form.format(column.sql)) %}
+                {% do columns.append(
+                    {"name": column.name, "types": types or [column.data_type | upper | replace("NUMBER", "DECIMAL")]}
+                ) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return({"columns": columns, "cursor": outstage.send(outstage.visible_slices(snapshot, slices, values))}) }}
+{% endmacro %}

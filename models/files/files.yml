@@ -1,0 +1,65 @@
+models:
+  - name: outstage_locations
+    description: Each folder or bucket prefix that Outstage writes a workspace's files to, with former ones until they are pruned.
+    columns:
+      - name: location
+        description: Its URL or folder. One within the project is relative to that.
+        data_tests: [unique]
+      - name: segment
+        description: The segment whose files are there.
+      - name: workspace_id
+        description: The workspace whose files are there.
+      - name: schema_name
+        description: That workspace's key in outstage_workspaces.
+      - name: client_id
+        description: The client whose rows the files may hold.
+      - name: target_name
+        description: The dbt target that writes there. No other prunes it.
+      - name: is_retired
+        description: Whether no workspace of its segment names it any more.
+      - name: manifest_sha256
+        description: The SHA-256 of its current manifest.
+      - name: previous_sha256
+        description: That of the manifest before, whose files stay until the next change.
+      - name: claimed_sha256
+        description: That of a manifest that a run was about to put, and that may have arrived.
+      - name: claimed_by
+        description: The run that is at work there, or was cut short. The next run clears up after it.
+      - name: changed_at
+        description: When its manifest was last written.
+      - name: loaded_at
+        description: When a run last brought it up to date.
+      - name: has_unreported_change
+        description: Whether a new manifest is in no summary row yet.
+
+  - name: outstage_files
+    description: Each table's file in each manifest that is in use, and files that wait to be listed or deleted. Outstage deletes no others.
+    columns:
+      - name: location
+        description: Where it lies.
+      - name: manifest_sha256
+        description: The manifest that lists it; null if none does yet.
+      - name: table_name
+        description: The table whose rows it holds.
+      - name: path
+        description: Its path within the location.
+      - name: file_format
+        description: parquet, csv or duckdb.
+      - name: escapes_formulas
+        description: Whether text that a spreadsheet would run has a leading quote.
+      - name: is_shared
+        description: Whether every workspace got the same rows.
+      - name: fingerprint
+        description: Changes when the rows do.
+      - name: row_count
+        description: The table's rows.
+      - name: changed_at
+        description: When the rows last changed.
+      - name: column_types
+        description: The manifest's list of columns, as JSON.
+      - name: byte_count
+        description: The file's size.
+      - name: sha256
+        description: The file's SHA-256.
+      - name: has_unreported_change
+        description: Whether a change of its rows is in no summary row yet.

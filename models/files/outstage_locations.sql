@@ -1,0 +1,20 @@
+{{ outstage.state_table(
+    columns={
+        "location": "text",
+        "segment": "text",
+        "workspace_id": "text",
+        "schema_name": "text",
+        "client_id": "text",
+        "target_name": "text",
+        "is_retired": "boolean",
+        "manifest_sha256": "text",
+        "previous_sha256": "text",
+        "claimed_sha256": "text",
+        "claimed_by": "text",
+        "changed_at": "timestamp",
+        "loaded_at": "timestamp",
+        "has_unreported_change": "boolean",
+    },
+    writer="runner",
+    since_format=2,
+) }}

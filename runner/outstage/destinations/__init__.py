@@ -1,0 +1,36 @@
+"""Where an export's data goes outside the warehouse."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from outstage.api_types import AppliedRegistry
+from outstage.jobs import Outcome
+from outstage.session import Run
+
+
+class Destination(Protocol):
+    """One export's destination, for one run. In a dry run it changes nothing, and reports what it would."""
+
+    def check(self) -> list[str]:
+        """What would fail, found without writing anything."""
+
+    def prepare(self) -> None:
+        """Comes before the export reads its input: refuses the run, or takes away what may not stay."""
+
+    def send(self, outcome: Outcome) -> None:
+        """Comes after the export has loaded: sends what is due, and leaves its parts for the summary."""
+
+
+def destinations_of(
+    run: Run, name: str, applied: AppliedRegistry | None = None, is_full: bool = False, workspaces: Sequence[str] = ()
+) -> list[Destination]:
+    """The other arguments describe a segment's load. Each import is late, since it brings in a client library."""
+    if (dataset := run.session.datasets.get(name)) and dataset["deliver"]:
+        from outstage.destinations.datahub import DataHubDestination
+
+        return [DataHubDestination(run, dataset)]
+    if (segment := run.session.segments.get(name)) and segment["writes_files"]:
+        from outstage.destinations.files import FilesDestination
+
+        return [FilesDestination(run, name, applied, is_full, workspaces)]
+    return []

@@ -1,0 +1,139 @@
+"""Folders and buckets, through obstore, which signs, retries and puts each object whole or not at all."""
+
+import functools
+import hashlib
+import os
+import re
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+from obstore.exceptions import PermissionDeniedError, UnauthenticatedError
+from obstore.store import AzureStore, GCSStore, LocalStore, S3Store
+
+MANIFEST = "manifest.json"
+# Far above any manifest of ours. A location may be a customer's, and hold anything under that name.
+MANIFEST_LIMIT = 64 * 1024 * 1024
+REASON_LIMIT = 600
+SECRET_VARIABLE = re.compile(r"(AWS|AZURE|GOOGLE)_.*(KEY|SECRET|TOKEN|SAS).*")
+
+BucketStore = S3Store | GCSStore | AzureStore
+
+
+def digest_of(manifest: bytes | None) -> str | None:
+    return None if manifest is None else hashlib.sha256(manifest).hexdigest()
+
+
+def _read(store: BucketStore | LocalStore, key: str) -> bytes:
+    found = store.get(key)
+    return bytes(found.bytes()) if found.meta["size"] <= MANIFEST_LIMIT else b""
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+
+    def check(self) -> None:
+        nearest = next(path for path in [self._root, *self._root.parents] if path.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+            raise OSError(f"{nearest} is not a folder that this user may write to.")
+
+    def read_manifest(self) -> bytes | None:
+        return _read(LocalStore(self._root), MANIFEST) if (self._root / MANIFEST).exists() else None
+
+    def put(self, path: str, content: Path | bytes) -> None:
+        self._root.mkdir(parents=True, exist_ok=True)
+        LocalStore(self._root).put(self._inside(path), content, max_concurrency=2)
+
+    def delete(self, paths: Iterable[str]) -> None:
+        """Also what a killed put left: obstore writes to NAME#1 and renames it, but will not list or delete that."""
+        for path in paths:
+            file = self._root / self._inside(path)
+            if file.is_file():
+                LocalStore(self._root).delete(path)
+            self._delete_unfinished(file)
+            if file.parent != self._root:
+                with suppress(OSError):  # It holds other files.
+                    file.parent.rmdir()
+        self._delete_unfinished(self._root / MANIFEST)
+
+    def remove_if_empty(self) -> None:
+        with suppress(OSError):
+            self._root.rmdir()
+
+    def _delete_unfinished(self, file: Path) -> None:
+        for unfinished in file.parent.glob(f"{file.name}#[0-9]*"):
+            unfinished.unlink()
+
+    def _inside(self, path: str) -> str:
+        """Whoever reads a folder may be able to write to it too."""
+        folder = (self._root / path).parent
+        if folder.resolve() != folder:
+            raise OSError(f"{folder} is a link to another place. Remove it.")
+        return path
+
+
+class Bucket:
+    def __init__(self, store: BucketStore, prefix: str) -> None:
+        self._store, self._prefix = store, f"{prefix}/" if prefix else ""
+
+    def check(self) -> None:
+        """Only a write could tell more than reading the manifest does."""
+
+    def read_manifest(self) -> bytes | None:
+        try:
+            return _read(self._store, self._prefix + MANIFEST)
+        except FileNotFoundError as error:
+            if re.search("NoSuchBucket|ContainerNotFound", str(error)):
+                raise
+            return None
+
+    def put(self, path: str, content: Path | bytes) -> None:
+        self._store.put(self._prefix + path, content, max_concurrency=2)
+
+    def delete(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            with suppress(FileNotFoundError):
+                self._store.delete(self._prefix + path)
+
+    def remove_if_empty(self) -> None:
+        """A bucket has no folders."""
+
+
+class Stores:
+    """Opens locations. Those in one bucket share its connections and credentials."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self._bucket = functools.cache(_open_bucket)
+        self._lock = threading.Lock()
+
+    def open(self, location: str) -> Folder | Bucket:
+        scheme, is_url, rest = location.partition("://")
+        if not is_url:
+            return Folder(self._project / location)
+        bucket, _, prefix = rest.partition("/")
+        with self._lock:
+            return Bucket(self._bucket(scheme, bucket), prefix)
+
+
+def _open_bucket(scheme: str, bucket: str) -> BucketStore:
+    kinds: dict[str, type[BucketStore]] = {"s3": S3Store, "gs": GCSStore, "az": AzureStore}
+    # The default is ten retries in three minutes, which thousands of locations in a dead bucket would each spend.
+    return kinds[scheme](bucket, retry_config={"max_retries": 5, "retry_timeout": timedelta(seconds=60)})
+
+
+def cause_of(error: BaseException) -> str:
+    """A store's error without credentials. Its reply may quote the signed request, so only code and message stay."""
+    text = str(error).partition("\n\nDebug source:")[0]
+    text, _, reply = re.split(r"(<\?xml|<Error|<!doctype|<html|\{\s*\")|$", text, maxsplit=1, flags=re.IGNORECASE)
+    said = re.findall(r"<(?:Code|Message)>([^<\n]*)", reply) or re.findall(r'"(?:message|error)": *"([^"]*)', reply)
+    text = re.sub(r"(https?://)(?:[^\s/@]*@)?([^\s?]*)\??\S*", r"\1\2", " ".join([text, *said]))
+    for name, value in os.environ.items():
+        if SECRET_VARIABLE.fullmatch(name) and len(value) > 7:
+            text = text.replace(value, "[secret]")
+    text = " ".join(text.split())[:REASON_LIMIT].rstrip(":. ") or type(error).__name__
+    is_refusal = isinstance(error, PermissionDeniedError | UnauthenticatedError)
+    return f"{text}. Check that the credentials may list, read, write and delete there." if is_refusal else f"{text}."

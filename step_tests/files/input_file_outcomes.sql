@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"location": "text", "byte_count": "integer", "failure": "text"}) }}

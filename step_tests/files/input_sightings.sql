@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"location": "text", "sha256": "text"}) }}

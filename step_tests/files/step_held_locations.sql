@@ -1,0 +1,1 @@
+{{ outstage.held_locations(ref("step_wanted_locations"), ref("outstage_locations")) }}

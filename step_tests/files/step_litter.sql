@@ -1,0 +1,1 @@
+{{ outstage.litter(ref("outstage_files"), ref("outstage_locations")) }}

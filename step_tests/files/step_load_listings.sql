@@ -1,0 +1,1 @@
+{{ outstage.load_listings(ref("step_offered_tables"), false) }}

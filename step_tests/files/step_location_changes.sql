@@ -1,0 +1,1 @@
+{{ outstage.location_changes(ref("step_wanted_locations"), ref("outstage_locations"), "shops", "prod") }}

@@ -1,0 +1,7 @@
+{{ outstage.offered_tables(
+    ref("step_held_locations"),
+    ref("outstage_files"),
+    ref("outstage_objects"),
+    ref("outstage_slices"),
+    ref("input_failures"),
+) }}

@@ -1,0 +1,1 @@
+{{ outstage.retired_locations(ref("outstage_locations"), ["shops"], "prod") }}

@@ -1,0 +1,3 @@
+{{ outstage.withdrawal_listings(
+    ref("step_held_locations"), ref("step_offered_tables"), ref("outstage_files"), true
+) }}
