@@ -8,6 +8,7 @@ import duckdb
 
 from benchmarks.database import Rows, execute, render
 from benchmarks.errors import require_equal
+from benchmarks.side import EXPORTS
 
 Check = Callable[[Path], None]
 
@@ -40,6 +41,19 @@ def workspaces_match(source: Path) -> Check:
                 relation = f"main_{workspace}.{table}"
                 found = connection.execute(render("checks/workspace_table", relation=relation)).fetchone()
                 require_equal(f"Rows and checksum of {relation} in {database}", found, tuple(expected))
+
+    return check
+
+
+def files_match(source: Path, files_of: Callable[[Path, str, str], list[Path]]) -> Check:
+    """`files_of` takes the folder of exports, a workspace and a table."""
+
+    def check(database: Path) -> None:
+        with duckdb.connect() as connection:
+            for workspace, table, *expected in _expected(source, "expected_workspaces"):
+                relation = f"read_parquet({list(map(str, files_of(database.with_name(EXPORTS), workspace, table)))})"
+                found = connection.execute(render("checks/workspace_table", relation=relation)).fetchone()
+                require_equal(f"Rows and checksum of {relation}", found, tuple(expected))
 
     return check
 

@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks import database
 from benchmarks.database import FILE_NAME, HERE
-from benchmarks.side import DBT, Sample, Side, run_process
+from benchmarks.side import DBT, EXPORTS, Sample, Side, run_process
 from outstage.bundle import install_package
 
 
@@ -88,7 +88,10 @@ class Lab:
         left = side.project / FILE_NAME
         database.checkpoint(left)
         side.check(left)
-        self._once(self._result_folder(side), lambda folder: left.replace(folder / FILE_NAME))
+        self._once(
+            self._result_folder(side),
+            lambda folder: [(side.project / name).replace(folder / name) for name in (FILE_NAME, EXPORTS)],
+        )
 
     def _result_folder(self, side: Side) -> Path:
         return self.root / "results" / side.name

@@ -34,7 +34,8 @@ ENVIRONMENT = {
 }
 # The mock serves every project, so its file lies beside them.
 RECEIVED = "../received.jsonl"
-LEFTOVERS = [FILE_NAME, f"{FILE_NAME}.wal", "logs", "dlt_state", RECEIVED]
+EXPORTS = "exports"
+LEFTOVERS = [FILE_NAME, f"{FILE_NAME}.wal", "logs", "dlt_state", RECEIVED, EXPORTS]
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Side:
     exit_status: int = 0
     # For a command that keeps no dbt log.
     statements: int | None = None
+    # The exports that an earlier run left.
+    start_files: Path | None = None
 
     def run(self) -> Sample:
         self._reset()
@@ -72,6 +75,9 @@ class Side:
             if path.is_dir():
                 shutil.rmtree(path)
             path.unlink(missing_ok=True)
+        (self.project / EXPORTS).mkdir()
+        if self.start_files:
+            shutil.copytree(self.start_files, self.project / EXPORTS, dirs_exist_ok=True)
         shutil.copyfile(self.start, self.project / FILE_NAME)
         # Otherwise the command's first commit would pay for flushing the copy.
         with (self.project / FILE_NAME).open("rb+") as copy:
@@ -84,6 +90,7 @@ class Side:
             shlex.join(["cd", str(self.project)]),
             shlex.join(["rm", "-rf", *LEFTOVERS]),
             shlex.join(["cp", str(self.start), FILE_NAME]),
+            shlex.join(["cp", "-R", str(self.start_files), EXPORTS] if self.start_files else ["mkdir", EXPORTS]),
             *(shlex.join(["export", f"{name}={value}"]) for name, value in _settings(self.now).items()),
             f'exec "$@" {shlex.join(self.command)}',
         ]

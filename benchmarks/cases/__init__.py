@@ -1,6 +1,10 @@
 """Every case, in the order in which they run: a rerun follows the first load whose result it starts from."""
 
-from benchmarks.cases import delivery, fan_out, floors, ingest, scale
+from benchmarks.cases import delivery, fan_out, files, floors, ingest, scale
 
-GROUPS = {"peers": [*ingest.CASES, *fan_out.CASES, *delivery.CASES], "floors": floors.CASES, "scale": scale.CASES}
+GROUPS = {
+    "peers": [*ingest.CASES, *fan_out.CASES, *files.CASES, *delivery.CASES],
+    "floors": floors.CASES,
+    "scale": scale.CASES,
+}
 CASES = [case for cases in GROUPS.values() for case in cases]

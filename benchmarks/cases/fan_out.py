@@ -15,6 +15,7 @@ ACCOUNTS = 20_000
 OBJECTS = 3
 # A client's change touches its orders and its accounts.
 CHANGED_OBJECTS = 2
+SEGMENT = {"schema": "stage", "shared": ["out_calendar"], "workspaces": {"source": ["raw", "tenants"]}}
 
 
 def stage(lab: Lab, workspaces: int, times: int = 1) -> Path:
@@ -26,12 +27,7 @@ def outstage_first(
     lab: Lab, load_as: str, workspaces: int | None = None, times: int = 1, is_capped: bool = False
 ) -> Side:
     workspaces = workspaces or lab.scaled(WORKSPACES) * times
-    segment = {
-        "schema": "stage",
-        "load_as": load_as,
-        "shared": ["out_calendar"],
-        "workspaces": {"source": ["raw", "tenants"]},
-    }
+    segment = {**SEGMENT, "load_as": load_as}
     project = lab.outstage_project(f"{load_as}s", {"outstage_segments": {"customers": segment}}, is_capped)
     source = stage(lab, workspaces, times)
     parts = workspaces * OBJECTS

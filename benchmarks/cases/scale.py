@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.case import Case
-from benchmarks.cases import fan_out, ingest
+from benchmarks.cases import fan_out, files, ingest
 from benchmarks.checks import all_of, events_match, summary_is
 from benchmarks.database import execute
 from benchmarks.errors import require_equal
@@ -88,6 +88,14 @@ CASES = [
             12,
         )
         for load_as in ["table", "view"]
+    ),
+    Case(
+        "files-10x",
+        "10M rows to 2,000 workspaces in 4 GB, as files",
+        partial(files.outstage_first, times=TIMES, is_capped=True),
+        "1M rows to 200",
+        partial(files.outstage_first, is_capped=True),
+        12,
     ),
     Case(
         "history",
