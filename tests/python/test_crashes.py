@@ -82,6 +82,7 @@ def test_on_snowflake_a_killed_run_holds_its_lease_until_it_expires(snow):
     assert snow.db.value("select token from {s}.outstage_lease") is None
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("number", "cause"), [(signal.SIGINT, "Ctrl-C"), (signal.SIGTERM, "SIGTERM")])
 def test_an_interrupted_run_writes_its_own_fail_rows_and_moves_no_window(duck, number, cause):
     after_one_run_with_changes_waiting(duck)
@@ -95,6 +96,7 @@ def test_an_interrupted_run_writes_its_own_fail_rows_and_moves_no_window(duck, n
     assert_caught_up(duck)
 
 
+@pytest.mark.long
 def test_a_handover_that_is_cut_short_and_undone_leaves_no_empty_workspace(duck):
     after_one_run_with_changes_waiting(duck)
     assert Process(duck, "run", at=r"segment = done.segment", signal=signal.SIGINT).finish() == 1
@@ -105,6 +107,7 @@ def test_a_handover_that_is_cut_short_and_undone_leaves_no_empty_workspace(duck)
     assert duck.rows("two.t") == [(1, 2)]
 
 
+@pytest.mark.long
 def test_a_signal_during_the_summary_waits_for_it(duck):
     duck.db.table("metrics", METRICS, [(T, "a", 1)])
     duck.configure({"m": duck.dataset()})
@@ -130,6 +133,7 @@ def test_a_second_run_exits_75_and_names_the_first(project):
     assert project.summaries() == [("m", "Success")]
 
 
+@pytest.mark.many_runs
 def test_of_two_runs_started_together_neither_is_lost_or_doubled(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.configure({"m": project.dataset()})

@@ -78,6 +78,7 @@ def test_a_model_that_fails_to_build_stops_only_the_exports_that_need_it(duck):
     assert list(failures) == ["broken"] and "dbt build failed at base" in failures["broken"]
 
 
+@pytest.mark.long
 def test_plain_build_fails_on_a_failed_part_and_leaves_workspaces_alone_when_empty(duck):
     duck.db.table("raw", "x__client_id text, n int", [("elm", 1)])
     duck.write("models/s.yml", f"sources: [{{name: app, schema: {duck.db.schema}, tables: [{{name: raw}}]}}]")

@@ -43,6 +43,7 @@ def test_workspaces_mirror_their_slices_as_rows_and_columns_change(project, load
     assert sum("snapshot_sales" in name for name in project.db.relations()) == 1
 
 
+@pytest.mark.many_runs
 def test_broken_objects_and_workspaces_keep_their_data_and_stop_no_other(project):
     for name in ("good", "blank", "lost", "clash"):
         project.db.table(f"out_{name}", ORDERS, [("oak", 1, 1), ("ash", 1, 1)])
@@ -84,6 +85,7 @@ def test_a_mistyped_client_column_sends_nothing_until_the_object_is_shared(duck)
     assert duck.run(code=1).updated == ["oak/b"]
 
 
+@pytest.mark.many_runs
 def test_odd_but_legal_names_and_types(project):
     long_id = "L" * 255
     odd = '"x__client_id" text, "a__Order" text, "select" int, "it\'s a ""Mixed"" {{ name }}" int'

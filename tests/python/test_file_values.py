@@ -64,6 +64,7 @@ def test_gooddata_demo_reaches_three_clients_in_each_format(project, store, requ
             assert all(path.endswith(file_format) for path in reader.paths)
 
 
+@pytest.mark.many_runs
 def test_random_text_and_numbers_come_back_as_they_were(project):
     rng = random.Random(12)
     pieces = ["=", "+", "-", "@", "'", '"', ",", "\t", "\r", "\n", " ", "\\", "é", "🌳", "NULL", "1", "{{", "#"]

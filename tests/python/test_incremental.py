@@ -66,6 +66,7 @@ def test_rows_without_a_key_are_appended_once(project):
     assert project.rows("elm.t") == [(1, "a"), (1, None), (1, None), (2, "b"), (3, None)]
 
 
+@pytest.mark.long
 def test_history_is_never_discarded_without_reset(duck):
     row = ("elm", at("10:00"), 1, "x")
     columns = "x__client_id text, x__timestamp time, d__day int, note text"

@@ -1,6 +1,8 @@
 import json
 from datetime import datetime
 
+import pytest
+
 from harness.project import METRICS, row_counts
 
 T = "2026-03-04 10:00:00"
@@ -39,6 +41,7 @@ def test_scan_order_decides_unless_order_by_does(duck):
     assert duck.events("dataset, metric_value") == [("latest", 3), ("scan", 1)]
 
 
+@pytest.mark.many_runs
 def test_corrections_replace_and_departed_rows_stay_listed(project):
     columns = f"{METRICS}, labels object"
     project.db.table("metrics", columns, [(T, "a", 1, {"team": "cor"}), (T, "b", 1, None)])
@@ -59,6 +62,7 @@ def test_corrections_replace_and_departed_rows_stay_listed(project):
     assert project.db.sql(orphans) == []
 
 
+@pytest.mark.many_runs
 def test_each_bad_view_fails_alone_and_names_its_fault(project):
     bad_dimensions = {
         "repeat": ("labels", '{"a":1,"a":2}', "LABELS "),

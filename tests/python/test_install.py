@@ -34,6 +34,7 @@ def git_url(tmp_path_factory):
     return folder.as_uri()
 
 
+@pytest.mark.long
 def test_pip_builds_a_wheel_from_git_that_carries_the_package_and_the_demo(git_url, tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]
     run(*pip, "--target", "site", f"git+{git_url}", cwd=tmp_path)
@@ -49,6 +50,7 @@ def test_pip_builds_a_wheel_from_git_that_carries_the_package_and_the_demo(git_u
     assert "export" in run(dbt, *arguments[:3], arguments[3].strip("'"), cwd=tmp_path / "outstage-demo")
 
 
+@pytest.mark.long
 def test_the_dbt_package_installs_from_git(git_url, duck):
     (duck.folder / "dbt_packages/outstage").unlink()
     duck.write("packages.yml", yaml.dump({"packages": [{"git": git_url, "revision": "main", "warn-unpinned": False}]}))

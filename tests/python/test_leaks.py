@@ -38,6 +38,7 @@ def test_an_object_that_evidently_holds_clients_rows_is_refused_until_it_is_shar
     assert project.run().warnings == "" and len(project.rows("oak.scratch")) == 2
 
 
+@pytest.mark.many_runs
 def test_gooddatas_sample_with_its_own_client_column_is_refused(project):
     returns = csv_rows("data/gooddata/returns.csv", ["wdf__client_id", "return_id"])
     project.db.table("out_returns", "wdf__client_id text, return_id text", returns)
@@ -205,6 +206,7 @@ def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_
     assert "'oak'" in loaded and granted == f"grant select on {load_as} db.one.t to role r"
 
 
+@pytest.mark.long
 def test_only_a_missing_role_excuses_a_failed_revoke(emulated, monkeypatch):
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     segment(emulated, workspaces=[{"workspace_id": "one", "client_id": "elm", "reader_role": "old"}])

@@ -23,6 +23,7 @@ def data(project):
     return contents(project, lambda name: is_workspace(name) or "snapshot" in name or "slices" in name)
 
 
+@pytest.mark.many_runs
 def test_one_future_date_hides_no_later_row(project):
     project.db.table("out_t", KEYED, [("elm", at("06:00"), False, 0), ("elm", "2036-01-01", False, 1000)])
     segment(project, workspaces=["elm"])
@@ -91,6 +92,7 @@ def test_a_cast_that_cannot_be_checked_can_be_accepted(duck):
     assert duck.rows("elm.t") == [(1, 2**31)]
 
 
+@pytest.mark.long
 def test_strict_holds_a_dropped_column_and_plain_dbt_can_accept_it(duck):
     duck.write(
         "models/out_t.sql", "select 'elm' as x__client_id, date '2026-03-05' as x__timestamp, 1 as cp__id, 2 as n"

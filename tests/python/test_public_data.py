@@ -13,6 +13,7 @@ FOCUS = ["ChargePeriodStart", "BilledCost", "Tags", "SubAccountId", "ServiceName
 FIXED_KEYS = ["project_id", "service_description", "region", "sku_id", "resource_id"]
 
 
+@pytest.mark.many_runs
 def test_focus_sample_accounts_for_every_charge(project):
     rows = csv_rows("data/focus/focus_sample.csv", FOCUS)
     project.db.table("focus", ", ".join(f"{name} text" for name in FOCUS), rows)
@@ -47,6 +48,7 @@ def test_focus_sample_accounts_for_every_charge(project):
     assert project.events("event_id, run_id") == before
 
 
+@pytest.mark.many_runs
 def test_gooddata_demo_reaches_three_workspaces(project):
     returns = csv_rows("data/gooddata/returns.csv", ["wdf__client_id", "return_id", "return_unit_cost", "return_date"])
     products = csv_rows("data/gooddata/products.csv", ["product_id", "product_name", "category"])

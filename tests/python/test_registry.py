@@ -97,6 +97,7 @@ def test_a_workspace_joins_changes_hands_retires_and_is_pruned(project, load_as)
     assert not project.db.sql("select * from information_schema.schemata where lower(schema_name) = '{s}_two'")
 
 
+@pytest.mark.many_runs
 def test_prune_leaves_a_schema_that_holds_more_than_tables(project):
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2)])
     project.configure(segments={"c": {"workspaces": ["elm", "oak", "ash"]}})

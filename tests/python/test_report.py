@@ -36,6 +36,7 @@ def report(project, *words):
     return project.command("report", "--output", str(path), *words), Page(path)
 
 
+@pytest.mark.many_runs
 def test_shows_the_history_with_markup_as_text_and_samples_on_request(project):
     rows = [
         ("2026-03-05 01:00:00", "cost", "1", None),

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+import pytest
 import yaml
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, PrivateFormat
@@ -83,6 +84,7 @@ def test_the_shipped_profile_signs_in_with_an_encrypted_key(emulated, monkeypatc
     assert "open sesame" not in (emulated.folder / "logs/dbt.log").read_text()
 
 
+@pytest.mark.long
 def test_dbt_quoting_changes_no_result(snow):
     snow.db.table("metrics", METRICS, [(T, "a", 1)])
     snow.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])

@@ -46,6 +46,7 @@ def snapshot_of(project):
     return project.db.value("select snapshot_name from {s}.outstage_objects")
 
 
+@pytest.mark.long
 def test_disposable_tables_are_created_again(duck):
     with_history(duck)
     for name in DISPOSABLE:

@@ -31,6 +31,7 @@ def states(result):
     return {name: export["state"] for name, export in result.exports.items()}
 
 
+@pytest.mark.many_runs
 def test_tells_what_ran_what_is_missing_and_how_to_mend_it(project):
     set_up(project, lookback_days=2)
     project.db.sql("create schema {s}_oak")

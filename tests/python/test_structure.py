@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 
+import pytest
 import yaml
 from dbt.config.profile import Profile
 
@@ -51,6 +52,7 @@ def test_each_api_macro_has_a_method_with_its_arguments():
     }
 
 
+@pytest.mark.long
 def test_a_user_gains_only_models_that_can_be_queried(duck):
     """Even with the whole repository installed, and a profile named as ours."""
     link = duck.folder / "dbt_packages/outstage"

@@ -44,6 +44,7 @@ def test_an_error_in_the_view_reaches_the_summary_as_written(project):
     assert project.db.sql("select * from {s}.outstage_windows") == []
 
 
+@pytest.mark.many_runs
 def test_a_failed_statement_leaves_no_half_write(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.write("models/later.sql", "{{ config(materialized='table') }} select 1 as n")

@@ -31,6 +31,7 @@ def queries_of(project):
     return re.findall(r"SELECT\n.*?(?:;|DESC)", shared_file("specs/funnel-export-summary.txt").read_text(), re.S)
 
 
+@pytest.mark.many_runs
 def test_it_answers_funnels_queries_and_tells_nothing_of_another_client(project):
     queries = queries_of(project)
     project.db.table("out_orders", ORDERS, [("elm", 1), *[("oak_corp", n) for n in range(77)], ("stranger", 1)])
