@@ -34,7 +34,7 @@ class Privileges:
             self.apply(text)
             self.replayed += 1
             for table, clients in self.clients.items():
-                for reader in self.readers_of(table):
+                for reader in sorted(self.readers_of(table)):
                     assert clients <= {self.client_of(reader)}, f"a leak: {reader} reads {table} after: {text}"
 
     def apply(self, text):
