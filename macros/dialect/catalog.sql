@@ -4,6 +4,15 @@
 #}
 {% macro name_case(part=none) %} {{ return(outstage.dialect("name_case")(part)) }} {% endmacro %}
 
+{# A list of names as the catalog spells them. #}
+{% macro stored_names(names, part=none) %} {{ return(outstage.dialect("stored_names")(names, part)) }} {% endmacro %}
+
+{# A schema's or table's name as dbt would create it. dbt refuses to build beside one that differs only in case. #}
+{% macro created_name(name, part) %} {{ return(outstage.dialect("created_name")(name, part)) }} {% endmacro %}
+
+{# Why this database cannot be read, if the engine's own answer would be just that it is empty. Otherwise none. #}
+{% macro missing_database(database) %} {{ return(outstage.dialect("missing_database")(database)) }} {% endmacro %}
+
 {# A condition: dbt cannot send a statement that holds this name in double quotes. #}
 {% macro is_unsendable(name) %} {{ return(outstage.dialect("is_unsendable")(name)) }} {% endmacro %}
 

@@ -4,9 +4,7 @@
 {% macro qualified(names) %} {{ return('"' ~ names | map("replace", '"', '""') | join('"."') ~ '"') }} {% endmacro %}
 
 {# A name as the catalog spells it. `part` is database, schema or identifier, for dbt's quoting config. #}
-{% macro stored_name(name, part=none) %}
-    {{ return([name] | map(outstage.name_case(part) or "string") | first) }}
-{% endmacro %}
+{% macro stored_name(name, part=none) %} {{ return(outstage.stored_names([name], part)[0]) }} {% endmacro %}
 
 {# [database, schema] of a dbt node or target, as the catalog spells them. #}
 {% macro location_of(node) %}

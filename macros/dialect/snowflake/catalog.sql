@@ -2,6 +2,14 @@
     {{ return(none if part and outstage.dbt_quotes(part) else "upper") }}
 {% endmacro %}
 
+{% macro snowflake__outstage_stored_names(names, part) %}
+    {{ return(names | map(outstage.name_case(part) or "string") | list) }}
+{% endmacro %}
+
+{% macro snowflake__outstage_created_name(name, part) %} {{ return(outstage.stored_name(name, part)) }} {% endmacro %}
+
+{% macro snowflake__outstage_missing_database(database) %} {{ return(none) }} {% endmacro %}
+
 {# dbt-snowflake reads \" as an escape when it splits statements, and would take the rest of the name for SQL. #}
 {% macro snowflake__outstage_is_unsendable(name) -%}
     contains({{ name }} || '"', {{ outstage.literal('\\"') }})

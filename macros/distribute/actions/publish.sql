@@ -24,7 +24,10 @@
 {% endmacro %}
 
 {% macro create_statements(run, row) %}
-    {{ return(["create schema if not exists " ~ outstage.workspace_schema(run, row)]) }}
+    {% set named = generate_schema_name(row["workspace_id"], outstage.own_node("outstage_workspaces")) | trim %}
+    {{ return([
+        "create schema if not exists " ~ outstage.qualified([run.home[0], outstage.created_name(named, "schema")])
+    ]) }}
 {% endmacro %}
 
 {% macro claim_schemas(run, rows) %}

@@ -2,7 +2,7 @@
 {% macro create_state(found, names) %}
     {% set statements = [] %}
     {% for name, table in found.tables.items() if name in names and not table.kind and not table.is_created %}
-        {% do statements.append("create schema if not exists " ~ outstage.qualified(table.location)) %}
+        {% do statements.append("create schema if not exists " ~ table.schema) %}
         {% do statements.append(outstage.create_table(table.relation, outstage.initial_rows(table))) %}
         {% do table.update(is_created=true) %}
     {% endfor %}
@@ -13,7 +13,7 @@
     {% set view = outstage.state_view() %}
     {% set select = outstage.unregistered_clients(run.state.slices, run.state.objects, run.state.workspaces) %}
     {% do outstage.send_ddl([
-        "create schema if not exists " ~ outstage.qualified(view.location),
+        "create schema if not exists " ~ view.schema,
         verb ~ " " ~ view.relation ~ " as\n" ~ select,
     ]) %}
 {% endmacro %}

@@ -26,6 +26,7 @@
     {% elif not is_usual %}
         {% do found.problems.extend(outstage.state_problems(run, found, outstage.nested(catalog))) %}
     {% endif %}
+    {% do found.problems.extend(outstage.lowercased_state(tables)) %}
     {{ return(found) }}
 {% endmacro %}
 
@@ -40,6 +41,23 @@
         "subject": place,
         "message": message.format(place, found.format, outstage.state_format()),
     }) }}
+{% endmacro %}
+
+{# Format 1 took the DuckDB schema Ökonomie for ökonomie. Starting anew beside that state would lose its history. #}
+{% macro lowercased_state(tables) %}
+    {% set database, schema = tables.events.location %}
+    {% set former = schema | lower if outstage.name_case() == "lower" else schema %}
+    {% if former == schema or not outstage.has_rows(
+        outstage.nested(outstage.catalog_tables(database, [former])),
+        outstage.matching({"identifier": tables.events.identifier}),
+    ) %}
+        {{ return([]) }}
+    {% endif %}
+    {% set message = (
+        "There is state in {0}, which to DuckDB is another schema than {1}. Nothing was changed. Move its tables to"
+        ~ " {1}, or spell the profile's schema in lowercase."
+    ) %}
+    {{ return([{"code": "lowercased_state", "subject": former, "message": message.format(former, schema)}]) }}
 {% endmacro %}
 
 {# A copy may lack tables too, but detaching it is then the only advice that it needs. #}

@@ -46,7 +46,11 @@
     {% if not execute %} {% for name in names %} {% do ref("outstage", name) %} {% endfor %} {% endif %}
 {% endmacro %}
 
-{% macro own_node(name) %} {{ return(graph.nodes["model.outstage." ~ name]) }} {% endmacro %}
+{% macro own_node(name) %}
+    {{ return(graph.nodes.get("model.outstage." ~ name) or outstage.fail(
+        "The package's model " ~ name ~ " is disabled. Enable all of the package's models, or none."
+    )) }}
+{% endmacro %}
 
 {# Each state table's definition and place, by its model's name without the outstage_ prefix. #}
 {% macro state_tables() %}
@@ -60,10 +64,17 @@
     {{ return(tables) }}
 {% endmacro %}
 
+{# `location` and `identifier` find it in the catalog. `schema` and `relation` are SQL, and can create it. #}
 {% macro place_of(node) %}
-    {% set location, identifier = outstage.location_of(node), outstage.stored_name(node.alias, "identifier") %}
-    {% set relation = outstage.qualified(location + [identifier]) %}
-    {{ return({"node_id": node.unique_id, "location": location, "identifier": identifier, "relation": relation}) }}
+    {% set location = outstage.location_of(node) %}
+    {% set schema = outstage.qualified([location[0], outstage.created_name(node.schema, "schema")]) %}
+    {{ return({
+        "node_id": node.unique_id,
+        "location": location,
+        "identifier": outstage.stored_name(node.alias, "identifier"),
+        "schema": schema,
+        "relation": schema ~ "." ~ outstage.quoted(outstage.created_name(node.alias, "identifier")),
+    }) }}
 {% endmacro %}
 
 {# The package's one view over the state. #}
