@@ -79,10 +79,13 @@
 
     {% if segment.workspaces is not none and segment.workspaces is not mapping %}
         {% set listed = [] %}
+        {% set entry_rules = dict(
+            rules.workspace, client_id=["any_text" if segment.client_ids == "text" else "text", none]
+        ) %}
         {% for entry in segment.workspaces if entry is not none %}
             {% set keys = entry if entry is mapping else {"client_id": entry} %}
             {% do listed.append(
-                outstage.checked_keys(keys, rules.workspace, place ~ ".workspaces[" ~ loop.index ~ "]", problems)
+                outstage.checked_keys(keys, entry_rules, place ~ ".workspaces[" ~ loop.index ~ "]", problems)
             ) %}
         {% endfor %}
         {% do segment.update(workspaces=listed) %}
@@ -98,15 +101,17 @@
         {% do segment.update({key: origin}) %}
     {% endfor %}
 
+    {% set publishes = segment.targets is none or target.name in segment.targets %}
     {{ return(dict(
         segment,
+        publishes=publishes,
         grain=outstage.checked_columns(segment.grain, place ~ ".grain", problems),
         hide=outstage.checked_columns(segment.hide, place ~ ".hide", problems),
         client_column=(segment.client_column or "x__client_id") | trim | lower,
         shared=segment.shared | map("lower") | list,
         global_keys=segment.global_keys | map("lower") | list,
         prefix=segment.prefix | lower,
-        writes_files=segment.files is not none and target.name in (segment.files.targets or []),
+        writes_files=publishes and segment.files is not none and target.name in (segment.files.targets or []),
         has_summary_view=segment.workspace_summary and segment.load_as != "none",
         max_shrink=0.5 if segment.strict and segment.max_shrink is none else segment.max_shrink,
     )) }}

@@ -8,8 +8,11 @@
 
     {% for key, value in (given or {}).items() %}
         {% if key not in rules %}
+            {% do problems.append(outstage.unknown_key(place, key, outstage.nearest(key, rules), rules)) %}
+        {% elif rules[key][0] != "any_text" and outstage.is_unrendered(value, rules[key][0]) %}
             {% do problems.append(
-                place ~ ": unknown key '" ~ key ~ "'. Did you mean '" ~ outstage.nearest(key, rules) ~ "'?"
+                place ~ "." ~ key ~ " holds Jinja or a call, but dbt renders no Jinja inside a list or mapping var."
+                ~ " Write the name or value itself, or pass the whole setting with --vars."
             ) %}
         {% elif value is not none %}
             {% set checked, wanted = outstage.checked_value(value, rules[key][0]) %}
@@ -21,11 +24,24 @@
     {{ return(values) }}
 {% endmacro %}
 
+{% macro unknown_key(place, key, meant, keys) %}
+    {% set advice = "Did you mean '" ~ meant ~ "'?" if meant else "The keys are " ~ keys | join(", ") ~ "." %}
+    {{ return(place ~ ": unknown key '" ~ key ~ "'. " ~ advice) }}
+{% endmacro %}
+
+{# Whether a value was written for dbt to render, such as a call of env_var or ref. #}
+{% macro is_unrendered(value, kind="text") %}
+    {% set is_list = kind in ("texts", "pair") and value is sequence and value is not string %}
+    {% set text = value | join("\n") if is_list else value %}
+    {% set pattern = "(?m)[{][%{].*\\b((env_var|var|ref|source) *\\(|target\\.)|^(ref|source)\\(" %}
+    {{ return(text is string and modules.re.search(pattern, text) is not none) }}
+{% endmacro %}
+
 {# Returns the value to use, and what was wanted instead if it is wrong. #}
 {% macro checked_value(value, kind) %}
     {% set is_list = value is sequence and value is not string and value is not mapping %}
     {% set is_texts = is_list and value | select("string") | select | list | length == value | length %}
-    {% if kind == "text" %}
+    {% if kind in ("text", "any_text") %}
         {% if value is string %} {{ return([value, none if value else "text that is not empty"]) }} {% endif %}
         {{ return([none, "text, but YAML read it as " ~ value ~ ". Put it in quotes"]) }}
     {% elif kind in ("count", "positive") %}

@@ -1,5 +1,6 @@
 {# Findings about a segment's settings that have no effect on this run, so that nobody takes its Success for more. #}
 {% macro idle_setting_warnings(run, segment) %}
+    {% if not segment.publishes %} {{ return([outstage.unpublished_warning(run, segment)]) }} {% endif %}
     {% set is_runner = run.catch is not none %}
     {% set has_own_urls = outstage.read_registries(run).places
         | selectattr("segment", "eq", segment.name) | selectattr("url") | list %}
@@ -39,4 +40,17 @@
         {% do warnings.append({"code": code, "subject": segment.name, "message": message}) %}
     {% endfor %}
     {{ return(warnings) }}
+{% endmacro %}
+
+{% macro unpublished_warning(run, segment) %}
+    {% set left = outstage.count_rows(
+        run.state.workspaces, outstage.matching({"segment": segment.name, "is_retired": false})
+    ) %}
+    {% set message = "Nothing was published: the target {} is not among targets, so the stage is only checked." %}
+    {% set of_left = " Its workspace here gets no new data." if left == 1 else (
+        " Its {:,} workspaces here get no new data.".format(left) if left
+    ) %}
+    {{ return({
+        "code": "nothing_published", "subject": segment.name, "message": message.format(run.settings.target) ~ of_left
+    }) }}
 {% endmacro %}

@@ -37,22 +37,3 @@
     {% endif %}
     {{ return(terms) }}
 {% endmacro %}
-
-
-{# From 0 to 1: the share of letter pairs that two names have in common. #}
-{% macro likeness(left, right) %}
-    {% set pairs = [] %}
-    {% for name in [left, right] %}
-        {% do pairs.append(set(modules.re.findall("(?=(..))", modules.re.sub("[^a-z0-9]", "", name | lower)))) %}
-    {% endfor %}
-    {{ return(2 * pairs[0].intersection(pairs[1]) | length / ((pairs[0] | length + pairs[1] | length) or 1)) }}
-{% endmacro %}
-
-
-{% macro nearest(name, candidates) %}
-    {% set scored = [] %}
-    {% for candidate in candidates %}
-        {% do scored.append([outstage.likeness(name, candidate), candidate]) %}
-    {% endfor %}
-    {{ return((scored | max(attribute=0))[1]) }}
-{% endmacro %}

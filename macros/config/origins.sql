@@ -57,10 +57,12 @@
             {% set models = export.get("models") or [] %}
             {% for name in (
                 models if models is sequence and models is not string else [models]
-            ) if name is string and name %}
+            ) if name is string and name and not outstage.is_unrendered(name) %}
                 {% do ref(*outstage.model_address(name)) %}
             {% endfor %}
-            {% for origin in [export, export.get("workspaces"), export.get("lifecycle")] if origin is mapping %}
+            {% for origin in [export, export.get("workspaces"), export.get("lifecycle")]
+                if origin is mapping
+                and not outstage.is_unrendered(origin.get("model") or origin.get("source"), "pair") %}
                 {% if origin.get("model") is string and origin.model %}
                     {% do ref(*outstage.model_address(origin.model)) %}
                 {% elif not outstage.checked_value(origin.get("source"), "pair")[1] %} {% do source(*origin.source) %}

@@ -4,7 +4,7 @@
 
 {% macro file_formats() %} {{ return(["parquet", "csv", "duckdb"]) }} {% endmacro %}
 
-{# Every setting, as key: [kind, default]. A kind that is a list holds the choices. #}
+{# Every setting, as key: [kind, default]. A kind that is a list holds the choices. any_text may look like Jinja. #}
 {% macro setting_rules() %}
     {% set origin = {"model": ["text", none], "source": ["pair", none]} %}
     {{ return({
@@ -48,6 +48,7 @@
             "grain": ["mapping", {}],
             "overlap_minutes": ["count", 60],
             "strict": ["flag", false],
+            "targets": ["texts", none],
             "client_column": ["text", none],
             "client_ids": [["gooddata", "text"], "gooddata"],
             "hierarchy": ["flag", false],
@@ -70,8 +71,8 @@
             "snowflake_share": ["text", none],
             "files_url": ["text", none],
             "files_format": ["text", none],
-            "display_name": ["text", none],
-            "parent_workspace_id": ["text", none],
+            "display_name": ["any_text", none],
+            "parent_workspace_id": ["any_text", none],
         },
         "origin": origin,
     }) }}
@@ -84,6 +85,7 @@
         {% do given.update({key: var(key, none)}) %}
     {% endfor %}
     {% set top = outstage.checked_keys(given, rules.vars, "vars", problems) %}
+    {% do problems.extend(outstage.misplaced_settings(rules.vars, given)) %}
     {% if top.outstage_accept and not outstage.is_command_line_var("outstage_accept") %}
         {% do problems.append(
             "vars.outstage_accept would let every later change through too. Remove it, and pass it once with --vars."

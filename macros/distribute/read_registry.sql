@@ -41,7 +41,7 @@
 #}
 {% macro read_registries(run) %}
     {% if "registries" not in run.cache %}
-        {% set all = {"segments": [], "entries": [], "lifecycle": [], "places": []} %}
+        {% set all = {"segments": [], "entries": [], "lifecycle": [], "places": [], "warnings": []} %}
         {% for name, segment in run.settings.segments.items() %}
             {% set read = outstage.attempt(run, outstage.read_registry, [segment]) %}
             {% do all.segments.append([name, read.error, segment.client_ids == "text"]) %}
@@ -62,9 +62,14 @@
 
 {% macro read_registry(segment) %}
     {% set given, has_text_ids = segment.workspaces, segment.client_ids == "text" %}
+    {% set warnings = [] %}
     {% if given is mapping %}
         {% set names = outstage.setting_rules().workspace | list %}
-        {% set given = outstage.read_origin(given, names, [["client_id", "workspace_id"]], has_text_ids) %}
+        {% set read = outstage.read_origin(given, names, [["client_id", "workspace_id"]], has_text_ids) %}
+        {% set given = read.rows %}
+        {% for message in read.warnings %}
+            {% do warnings.append({"code": "unread_registry_column", "subject": segment.name, "message": message}) %}
+        {% endfor %}
     {% endif %}
     {% set ids = [] %}
     {% for entry in given %}
@@ -75,7 +80,8 @@
     {% endfor %}
 
     {% set entries, lifecycle, places = [], [], [] %}
-    {% for entry, id, schema in zip(given, ids, outstage.workspace_schemas(ids)) %}
+    {% set schemas = outstage.workspace_schemas(ids) if segment.publishes else outstage.unpublished_schemas(ids) %}
+    {% for entry, id, schema in zip(given, ids, schemas) %}
         {% do entries.append([
             segment.name,
             id,
@@ -98,38 +104,25 @@
     {% if segment.lifecycle %}
         {% for row in outstage.read_origin(
             segment.lifecycle, ["workspace_id", "client_id"], [["workspace_id"], ["client_id"]], has_text_ids
-        ) %}
+        ).rows %}
             {% do lifecycle.append([segment.name, row["workspace_id"], row["client_id"], row["is_numeric"]]) %}
         {% endfor %}
     {% endif %}
-    {{ return({"entries": entries, "lifecycle": lifecycle, "places": places}) }}
-{% endmacro %}
-
-{# The named columns of a model or source, and is_numeric. Of each list in `required`, it must have at least one. #}
-{% macro read_origin(origin, names, required, has_text_ids) %}
-    {% set relation = outstage.origin_relation(origin) %}
-    {% set columns, kinds = {}, {} %}
-    {% for column in outstage.describe(relation) %}
-        {% do columns.update({column.name.strip() | lower: column.sql}) %}
-        {% do kinds.update({column.name.strip() | lower: column.kind}) %}
-    {% endfor %}
-    {% if not columns %}
-        {% do outstage.fail(relation ~ " does not exist or cannot be read. Build it (outstage run --build).") %}
-    {% endif %}
-    {% for choices in required if not choices | select("in", columns) | list %}
-        {% do outstage.fail(relation ~ " needs a column named " ~ choices | join(" or ") ~ ".") %}
-    {% endfor %}
-    {{ return(outstage.query("select *, {} as is_numeric from ({}) as origin_rows".format(
-        outstage.literal(kinds.get("client_id") in ("integer", "number")),
-        outstage.origin_rows(relation, names, columns, ["client_id"] if has_text_ids else []),
-    ))) }}
+    {{ return({"entries": entries, "lifecycle": lifecycle, "places": places, "warnings": warnings}) }}
 {% endmacro %}
 
 {# The schema that this target gives each workspace ID, as the catalog spells it. #}
 {% macro workspace_schemas(ids) %}
     {% set node, schemas = outstage.own_node("outstage_workspaces"), [] %}
     {% for id in ids %} {% do schemas.append(generate_schema_name(id, node)) %} {% endfor %}
-    {{ return(schemas | map("trim") | map(outstage.name_case("schema") or "string") | list) }}
+    {{ return(outstage.stored_names(schemas | map("trim") | list, "schema")) }}
+{% endmacro %}
+
+{# The rules tell workspaces apart by their schemas. Those that get none have names that meet no real one. #}
+{% macro unpublished_schemas(ids) %}
+    {% set schemas = [] %}
+    {% for id in ids %} {% do schemas.append("(none for " ~ local_md5(id | lower) ~ ")") %} {% endfor %}
+    {{ return(schemas) }}
 {% endmacro %}
 
 {# The schemas that no workspace may take. #}
@@ -152,7 +145,7 @@
             {% set key = (node.database, node.schema) %}
             {% if key not in locations %} {% do locations.update({key: outstage.location_of(node)}) %} {% endif %}
             {% if locations[key][0] == run.home[0] and locations[key] != run.home %}
-                {% do rows.append([node.name, locations[key][1], [node.alias] | map(run.identifier_case) | first]) %}
+                {% do rows.append([node.name, locations[key][1], outstage.stored_name(node.alias, "identifier")]) %}
             {% endif %}
         {% endfor %}
         {% do run.cache.update(built_relations=rows) %}

@@ -1,6 +1,8 @@
 {# A data test's rows: one for each of the first 500 findings. The first ten are also logged. #}
 {% macro problem_rows(findings) %}
-    {% for finding in findings[:10] %} {% do log(model.name ~ ": " ~ finding.message, info=true) %} {% endfor %}
+    {% for finding in findings[:10] %}
+        {% do log(outstage.plain_text(model.name ~ ": " ~ finding.message), info=true) %}
+    {% endfor %}
     {% set problems = findings[:500] | map(attribute="message") | list %}
     {% if execute %} select problem from {{ outstage.given_values("problem", problems) }} as problems {% endif %}
 {% endmacro %}

@@ -8,9 +8,12 @@
     {{ return({"names": cursor.description | map("first") | map("lower") | list, "rows": cursor.fetchall()}) }}
 {% endmacro %}
 
-{# The name of every var that is set, so that a misspelt one can be reported. #}
+{# The vars of dbt_project.yml as written, with their scopes. #}
+{% macro project_vars() %} {{ return(adapter.config.vars.to_dict()) }} {% endmacro %}
+
+{# The name of every var that the package can see, so that a misspelt one can be reported. #}
 {% macro var_names() %}
-    {% set project_vars = adapter.config.vars.to_dict() %}
+    {% set project_vars = outstage.project_vars() %}
     {{ return(project_vars | list + (project_vars.get("outstage") or {}) | list + adapter.config.cli_vars | list) }}
 {% endmacro %}
 
@@ -18,3 +21,8 @@
 
 {# Whether the project's quoting config covers `part`: database, schema or identifier. #}
 {% macro dbt_quotes(part) %} {{ return(adapter.config.quoting.get(part)) }} {% endmacro %}
+
+{# Under --defer, a node's `database`, `schema` and `alias` in the other manifest, if it is there. #}
+{% macro deferred_node(node) %}
+    {{ return(node.get("defer_relation") if invocation_args_dict.get("defer") else none) }}
+{% endmacro %}

@@ -1,4 +1,4 @@
-{% macro fail(message) %} {% do exceptions.raise_compiler_error(message) %} {% endmacro %}
+{% macro fail(message) %} {% do exceptions.raise_compiler_error(outstage.plain_text(message)) %} {% endmacro %}
 
 {# Fails if there are findings, with their list after `heading`. #}
 {% macro fail_on(findings, heading) %}

@@ -35,7 +35,7 @@
             + outstage.forget_client(run, client_id)
         ) %}
     {% endif %}
-    {% do outstage.transaction(statements) %}
+    {% do outstage.transaction(statements + outstage.forget_mentions(outstage.key_mentions(run))) %}
 
     {% set of_copies = outstage.query(outstage.erasure_receipt(
         plan.erased,

@@ -16,7 +16,14 @@
     ) %}
     {% set after = "[.] |[.]$|[.]\"|, |'| belongs| can| and " %}
     {% set pattern = "(" ~ before ~ ")(" ~ escaped | join("|") ~ ")(" ~ after ~ ")" %}
+    {{ return(outstage.mentions(run, pattern)) }}
+{% endmacro %}
 
+{# The same for the keys that messages quote. Nothing tells whose they are any more, so every erasure takes them all. #}
+{% macro key_mentions(run) %} {{ return(outstage.mentions(run, "(with the key \\[)([^]]*)(\\])")) }} {% endmacro %}
+
+{# `pattern` has three groups, of which the second goes. #}
+{% macro mentions(run, pattern) %}
     {% set mentions = [] %}
     {% for table, texts in [
         [run.state.load_results, {"message": "message", "warnings": "warnings"}],
@@ -38,11 +45,15 @@
 {# The statements that take a client's ID out of the diagnostic tables. #}
 {% macro forget_client(run, client_id) %}
     {% set id = outstage.literal(client_id) %}
-    {% set statements = [
+    {{ return([
         outstage.delete_where(run.state.slices, "client_id = " ~ id),
         outstage.delete_where(run.state.workspace_summaries, "owner = schema_name || '/' || " ~ id),
-    ] %}
-    {% for table, columns, condition in outstage.client_mentions(run, client_id) %}
+    ] + outstage.forget_mentions(outstage.client_mentions(run, client_id))) }}
+{% endmacro %}
+
+{% macro forget_mentions(mentions) %}
+    {% set statements = [] %}
+    {% for table, columns, condition in mentions %}
         {% do statements.append(
             "update " ~ table ~ " set " ~ columns.items() | map("join", " = ") | join(", ") ~ " where " ~ condition
         ) %}

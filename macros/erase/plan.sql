@@ -77,7 +77,8 @@
             {% do found.append(outstage.column_in(source, name)) %} {% do known.extend(source.fields) %}
         {% endfor %}
         {% if not found | select | list %}
-            {% set hint = " Did you mean " ~ outstage.nearest(name | lower, known) ~ "?" if known %}
+            {% set meant = outstage.nearest(name, known) %}
+            {% set hint = " Did you mean " ~ meant ~ "?" if meant else " Name it as the stage does." %}
             {{ return(request.object_name ~ " has no column named " ~ name ~ ", so nothing was removed." ~ hint) }}
         {% endif %}
     {% endfor %}

@@ -33,6 +33,16 @@
     case when length({{ text }}) > {{ limit }} then left({{ text }}, {{ limit - 3 }}) || '...' else {{ text }} end
 {%- endmacro %}
 
+{# A terminal would obey control characters in a user's ID. A line break becomes a space, and the others a "?". #}
+{% macro printable(text) %}
+    {{ return(outstage.replace_matches("replace(" ~ text ~ ", chr(10), ' ')", "[[:cntrl:]\u0080-\u009f]", "?")) }}
+{% endmacro %}
+
+{# The same for a message that Jinja holds, which may have several lines. #}
+{% macro plain_text(text) %}
+    {{ return(modules.re.sub("[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f]", "?", text | string)) }}
+{% endmacro %}
+
 {# For each topic of `items` (topic, item): item_count, and first_few, such as "a, b, c, d, e and 12 more". #}
 {% macro first_few(items) %}
     select
@@ -54,7 +64,7 @@
 #}
 {% macro findings(rules) %}
     {% for topic, rule in rules.items() %}
-        select '{{ topic }}' as topic, code, subject, message
+        select '{{ topic }}' as topic, code, subject, {{ outstage.printable("message") }} as message
         from ({{ rule }}) as {{ topic }}_findings {{ "union all" if not loop.last }}
     {% endfor %}
 {% endmacro %}

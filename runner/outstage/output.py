@@ -1,6 +1,7 @@
 """What commands print: plain text, or one JSON document."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -110,13 +111,20 @@ def _counts(part: Mapping[str, object], noun: str, states: Sequence[str]) -> str
     return ", ".join(f"{part[f'{noun}_{s}']:,} {s.replace('_', ' ')}" for s in states if f"{noun}_{s}" in part)
 
 
+def failed_parts(first: str, count: int, message: str) -> str:
+    """What failed with one message. A stage object's own fault names no workspace, since none of them caused it."""
+    table = first.partition("/")[2]
+    if table and re.match(rf"[^\s:]*{re.escape(table)}(_v\w+)?: ", message):
+        return f"{table} in {counted(count, 'workspace')}"
+    return f"{first} and {count - 1:,} more" if count > 1 else first
+
+
 def _print_failures(parts: Sequence[Part]) -> None:
     names: dict[str, list[str]] = {}
     for part in parts:
         if part["message"]:
             names.setdefault(part["message"], []).append(part["name"])
     for message, failed in list(names.items())[:FAILURES_SHOWN]:
-        others = f" and {len(failed) - 1:,} more" if len(failed) > 1 else ""
-        echo(f"failed {failed[0]}{others}: {message}", indent=2, colour="red")
+        echo(f"failed {failed_parts(failed[0], len(failed), message)}: {message}", indent=2, colour="red")
     if len(names) > FAILURES_SHOWN:
         echo(f"{len(names) - FAILURES_SHOWN:,} more failures are in outstage_load_results.", indent=2)

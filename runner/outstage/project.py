@@ -16,6 +16,10 @@ from outstage.errors import BadSetup, Busy, MacroError
 PACKAGE = "outstage"
 MESSAGE_LIMIT = 4000
 BUILD_TAG = "outstage_requested"
+ATTACH_ADVICE = (
+    "If an on-run-start hook attaches that database, list it under attach in the dbt profile instead, since the runner "
+    "runs hooks only while it builds."
+)
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,25 @@ class DbtOptions:
 
 
 def error_text(error: BaseException) -> str:
-    """An error without dbt's macro stack or DuckDB's excerpt of generated SQL."""
-    text = str(getattr(error, "msg", None) or error) or type(error).__name__
+    """An error without dbt's macro stack, DuckDB's excerpt of generated SQL, or a DBT_ENV_SECRET_ value."""
+    from dbt_common.exceptions import env_secrets, scrub_secrets
+
+    text = scrub_secrets(str(getattr(error, "msg", None) or error) or type(error).__name__, env_secrets())
     return re.sub(r"\n+LINE \d+: .*\n *\^+\s*$", "", text).strip()[:MESSAGE_LIMIT]
+
+
+def _activity(manifest: Any, node_id: str) -> tuple[str, str]:
+    """What dbt does with a node, and to what: ("testing", "orders.id (not_null)") or ("building", "orders")."""
+    node = manifest.nodes.get(node_id) or manifest.unit_tests[node_id]
+    if node.resource_type == "unit_test":
+        return "testing", f"{node.model} ({node.name})"
+    if node.resource_type != "test":
+        return "running" if node.resource_type == "operation" else "building", node.name
+    generic = getattr(node, "test_metadata", None)
+    parents = [manifest.nodes.get(parent) or manifest.sources.get(parent) for parent in node.depends_on_nodes]
+    tested = manifest.nodes.get(getattr(node, "attached_node", None)) or next(filter(None, parents), None)
+    subject = ".".join(filter(None, [tested and tested.name, getattr(node, "column_name", None)]))
+    return "testing", f"{subject} ({generic.name if generic else node.name})".strip()
 
 
 def _defer_serializers() -> None:
@@ -82,6 +102,12 @@ class DbtProject:
             raise BadSetup("The outstage dbt package is not installed in this project. Run: outstage init")
         if f"macro.{PACKAGE}.package_macros" not in self._manifest.macros:
             raise BadSetup("The project's outstage package is older than the runner. Run outstage init, or dbt deps.")
+        if disabled := sorted(name for name in self._manifest.disabled if name.startswith(f"model.{PACKAGE}.")):
+            raise BadSetup(
+                f"The outstage package's models, such as {disabled[0].split('.')[2]}, are disabled for the target "
+                f"{self._adapter.config.target_name}. Choose another with --target, or enable them and give each "
+                "segment targets: [prod]."
+            )
 
     @property
     def _adapter(self) -> Any:
@@ -109,7 +135,13 @@ class DbtProject:
         if outcome.success:
             self._keep_compiled_macros(outcome.result)
             return outcome.result
-        self.parse_error = f"The dbt project does not parse. {str(outcome.exception).strip()}"[:MESSAGE_LIMIT]
+        if isinstance(outcome.exception, OSError):
+            self.parse_error = (
+                f"dbt cannot use a file or folder: {outcome.exception}. If the project's folder is read-only, set "
+                "DBT_LOG_PATH and DBT_TARGET_PATH to folders that can be written."
+            )
+        else:
+            self.parse_error = f"The dbt project does not parse. {str(outcome.exception).strip()}"[:MESSAGE_LIMIT]
         try:
             return self._parse_package_alone()
         except Exception:
@@ -157,7 +189,18 @@ class DbtProject:
         try:
             return _call_macro(self._macros_of(adapter)[macro], arguments)
         except Exception as error:
-            raise MacroError(error_text(error)) from error
+            raise MacroError(self.explained(error)) from error
+
+    def explained(self, error: Exception) -> str:
+        """A macro's error. DuckDB reports a database that is not attached as a missing schema."""
+        text = error_text(error)
+        is_missing = re.search(r'schema ".*" does not exist|not a catalog|Catalog .* does not exist', text)
+        return f"{text} {ATTACH_ADVICE}" if is_missing and self._attaches_in_hook() else text
+
+    def _attaches_in_hook(self) -> bool:
+        hooks = [node for node in self._manifest.nodes.values() if "on-run-start" in node.tags]
+        called = [self._manifest.macros[name].macro_sql for hook in hooks for name in hook.depends_on.macros]
+        return any("attach" in code.lower() for code in [*(hook.raw_code for hook in hooks), *called])
 
     def _macros_of(self, adapter: Any) -> Mapping[str, Callable[..., Any]]:
         """The package's macros in one dbt context, which lasts until a build replaces the adapter."""
@@ -206,7 +249,8 @@ class DbtProject:
         if variable := _partial_build_variable():
             reason = f"{variable} is set, so the models would lack rows. Nothing was built or published. Unset it."
             return dict.fromkeys(node_ids, reason)
-        self._manifest.disabled = {}  # deepcopy fails on disabled nodes, and a build has no use for them.
+        # deepcopy fails on disabled nodes and YAML selectors, and this build has no use for them.
+        self._manifest.disabled, self._manifest.selectors = {}, {}
         manifest = self._manifest.deepcopy()
         for node in list(manifest.nodes.values()):
             if node.resource_type == "operation" and not hooks.intersection(node.tags):
@@ -214,7 +258,7 @@ class DbtProject:
 
         def report(event: Any) -> None:
             if event.info.name == "NodeStart":
-                on_node(event.data.node_info.node_name)
+                on_node(" ".join(_activity(manifest, event.data.node_info.unique_id)))
 
         # A selector cannot spell a path that has a space or a comma.
         for node_id in node_ids:
@@ -234,8 +278,10 @@ class DbtProject:
             if result.status in ("error", "fail", "partial success"):
                 node = result.node
                 blamed = {"test": node.depends_on_nodes, "unit_test": node.depends_on_nodes, "operation": node_ids}
+                verb, subject = _activity(manifest, node.unique_id)
+                place = f"the test of {subject}" if verb == "testing" else subject
                 for node_id in blamed.get(node.resource_type, [node.unique_id]):
-                    failures[node_id] = f"dbt build failed at {node.name}. {result.message}"[:MESSAGE_LIMIT]
+                    failures[node_id] = f"dbt build failed at {place}. {result.message}"[:MESSAGE_LIMIT]
         for result in outcome.result:
             if result.status == "skipped" and not self.upstream([result.node.unique_id]).intersection(failures):
                 failures[result.node.unique_id] = f"dbt build skipped {result.node.name}."

@@ -14,7 +14,7 @@ from outstage.errors import BadSetup, MacroError
 from outstage.interrupts import Interrupts
 from outstage.output import problem_list
 from outstage.progress import Reporter
-from outstage.project import DbtOptions, DbtProject, error_text
+from outstage.project import DbtOptions, DbtProject
 
 # A document that a command prints or draws.
 Row = dict[str, Any]
@@ -149,7 +149,7 @@ class Run:
         except Exception as error:
             self.session.project.roll_back()
             self.session.interrupts.check()
-            return {"result": None, "error": error_text(error)}
+            return {"result": None, "error": self.session.project.explained(error)}
 
 
 @contextmanager

@@ -75,10 +75,12 @@
     select
         'unknown_fixed_key',
         'FIXED_DIMENSIONS',
-        {{ outstage.say(
-            "FIXED_DIMENSIONS has the unknown key '{given_key}' (the nearest is '{fixed_key}')."
-            ~ " Rename it, or move it to LABELS."
-        ) }}
+        {{ outstage.say("FIXED_DIMENSIONS has the unknown key '{given_key}'") }} || case
+            when {{ outstage.is_near("given_key", "fixed_key") }}
+            then {{ outstage.say(" (the nearest is '{fixed_key}')") }}
+            else ''
+        end
+        || '. Rename it, or move it to LABELS.'
     from nearest_keys
     where given_key <> 'is_marketplace'
 {% endmacro %}

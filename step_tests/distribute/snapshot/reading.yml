@@ -89,13 +89,19 @@ unit_tests:
       rows:
         - code: null_client_id
           subject: out_orders
-          message: it has 1 row with a null or empty x__client_id. Fill it in, or filter such rows out.
+          message: >-
+            it has 1 row with a null or empty x__client_id, such as one with the key [cp__id: 1]. Fill it in, or filter
+            such rows out.
         - code: null_timestamp
           subject: out_orders
-          message: it has 2 rows with a null x__timestamp. Fill it in, or filter such rows out.
+          message: >-
+            it has 2 rows with a null x__timestamp, such as one of the client elm, with the key [cp__id: 1]. Fill it
+            in, or filter such rows out.
         - code: null_key
           subject: out_orders
-          message: it has 1,200 rows with a null cp__id. Fill it in, or filter such rows out.
+          message: >-
+            it has 1,200 rows with a null cp__id, such as one of the client elm, with the key [cp__id: null]. Fill it
+            in, or filter such rows out.
 
   - name: a_full_load_needs_no_time_or_key
     model: step_row_problems_full

@@ -42,7 +42,11 @@
             select
                 'unknown_control' as code,
                 object_name,
-                {{ outstage.say("the column {column_name} is unknown. Did you mean {control}?") }} as message
+                {{ outstage.say("the column {column_name} is unknown.") }} || case
+                    when {{ outstage.is_near("lower(column_name)", "control") }}
+                    then {{ outstage.say(" Did you mean {control}?") }}
+                    else ' Rename it: only x__client_id, x__timestamp and x__deleted may start with x__.'
+                end as message
             from fields
             cross join controls
             where field_name is null and lower(column_name) not in (select control from controls)

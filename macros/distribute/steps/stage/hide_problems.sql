@@ -13,9 +13,11 @@
     select
         'unknown_hidden_column' as code,
         named.object_name as subject,
-        {{ outstage.say(
-            "hide names {named.hidden_name}, which is no column of it. Did you mean {fields.stage_name}?"
-        ) }} as message
+        {{ outstage.say("hide names {named.hidden_name}, which is no column of it.") }} || case
+            when {{ outstage.is_near("lower(named.hidden_name)", "lower(fields.stage_name)") }}
+            then {{ outstage.say(" Did you mean {fields.stage_name}?") }}
+            else ' Correct or remove it.'
+        end as message
     from named
     inner join fields on named.object_name = fields.object_name
     where named.stage_name is null

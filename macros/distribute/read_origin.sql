@@ -1,0 +1,50 @@
+{#
+    The `rows` of a registry's model or source, with the named columns and is_numeric, and `warnings` about its other
+    columns. Of each list in `required`, it must have at least one.
+#}
+{% macro read_origin(origin, names, required, has_text_ids) %}
+    {% set relation = outstage.origin_relation(origin) %}
+    {% set described, columns, kinds = outstage.describe(relation), {}, {} %}
+    {% for column in described %}
+        {% do columns.update({column.name.strip() | lower: column.sql}) %}
+        {% do kinds.update({column.name.strip() | lower: column.kind}) %}
+    {% endfor %}
+    {% if not columns %}
+        {% do outstage.fail(relation ~ " does not exist or cannot be read. Build it (outstage run --build).") %}
+    {% endif %}
+
+    {% set found = described | map(attribute="name") | list %}
+    {% set renamings = outstage.renamings(found, names | reject("in", columns)) %}
+    {% for choices in required + ([["client_id"]] if "client_id" in renamings else [])
+        if not choices | select("in", columns) | list %}
+        {% do outstage.fail(outstage.missing_column(relation, choices, found, renamings)) %}
+    {% endfor %}
+
+    {% set rows = outstage.query("select *, {} as is_numeric from ({}) as origin_rows".format(
+        outstage.literal(kinds.get("client_id") in ("integer", "number")),
+        outstage.origin_rows(relation, names, columns, ["client_id"] if has_text_ids else []),
+    )) %}
+    {% set warning = relation ~ " has a column that is not read. " ~ renamings.values() | join(" ") %}
+    {{ return({"rows": rows, "warnings": [warning] if renamings else []}) }}
+{% endmacro %}
+
+{# For each `wanted` column that is there under a heading such as Client ID, the sentence that mends it. #}
+{% macro renamings(found, wanted) %}
+    {% set headings, sentences = {}, {} %}
+    {% for name in found %} {% do headings.update({outstage.letters_of(name): name}) %} {% endfor %}
+    {% for name in wanted if outstage.letters_of(name) in headings %}
+        {% do sentences.update({name: "Rename " ~ headings[outstage.letters_of(name)] ~ " to " ~ name ~ "."}) %}
+    {% endfor %}
+    {{ return(sentences) }}
+{% endmacro %}
+
+{% macro missing_column(relation, choices, found, renamings) %}
+    {% set advice = renamings.values() | join(" ") or (
+        "If it is a seed, save it with commas, or give it dbt's delimiter config."
+        if modules.re.search("[;|\t]", found | join)
+        else "If it is a seed, its first line must be the column names, with no title above."
+    ) %}
+    {{ return("{} needs a column named {}. It has: {}. {}".format(
+        relation, choices | join(" or "), found | join(", ") | truncate(300), advice
+    )) }}
+{% endmacro %}
