@@ -22,6 +22,10 @@
     {% do outstage.distribute(run, segment, applied or outstage.apply_registry(run, segment), request) %}
 {% endmacro %}
 
+{% macro api_check_unpublished(run, name) %}
+    {{ return(outstage.check_unpublished(run, run.settings.segments[name])) }}
+{% endmacro %}
+
 {% macro api_record_retirements(run) %} {% do outstage.record_retirements(run) %} {% endmacro %}
 
 {% macro api_prune(run, choice) %} {{ return(outstage.prune(run, choice)) }} {% endmacro %}

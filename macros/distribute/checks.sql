@@ -38,6 +38,9 @@
         {% do rules.update(parent=outstage.outside_parents(registry, segment.name)) %}
     {% endif %}
     {% set findings = outstage.check(rules) %}
+    {% for finding in findings if finding.code == "empty_stage" %}
+        {% do finding.update(message=outstage.missing_database(stage.location[0]) or finding.message) %}
+    {% endfor %}
     {% set unsound = findings | selectattr("topic", "eq", "registry") | map(attribute="subject") | list %}
     {% set clashes = findings | selectattr("topic", "eq", "model") | list %}
     {% set tolerated = [] if segment.strict else clashes | selectattr("code", "eq", "model_in_workspace") | list %}
@@ -51,7 +54,11 @@
         "stage_problems": (
             findings | selectattr("topic", "eq", "stage") | list + clashes | reject("in", tolerated) | list
         ),
-        "warnings": findings | selectattr("topic", "in", ["warning", "deletions", "parent"]) | list + tolerated,
+        "warnings": (
+            findings | selectattr("topic", "in", ["warning", "deletions", "parent"]) | list
+            + tolerated
+            + outstage.read_registries(run).warnings | selectattr("subject", "eq", segment.name) | list
+        ),
     }) }}
 {% endmacro %}
 
@@ -114,7 +121,7 @@
     {% for column in outstage.query(outstage.text_client_columns(stage.objects, stage.fields)) if not findings %}
         {% set ids %}
             select distinct {{ outstage.exact_text(outstage.quoted(column.stage_name)) }} as x__client_id
-            from {{ outstage.qualified(stage.location + [column.identifier]) }}
+            from {{ outstage.stage_relation(stage, column.identifier) }}
             union
             select client_id from {{ run.state.slices }} as slices where segment = {{ outstage.literal(segment.name) }}
         {% endset %}
@@ -123,26 +130,6 @@
         {% do findings.extend(outstage.attempt(run, outstage.check, [{"number": rule}]).result or []) %}
     {% endfor %}
     {{ return(findings) }}
-{% endmacro %}
-
-{% macro validate_segment(run, segment) %}
-    {% set checked = outstage.check_segment(run, segment) %}
-    {% set stage = outstage.check_objects(run, segment, checked, outstage.read_catalog(run), []) %}
-    {% set findings = outstage.query(
-        "select topic, code, subject, subject || ': ' || message as message from " ~ stage.findings
-        ~ " order by 3, 2, 4"
-    ) %}
-    {% set unsplit = findings | selectattr("code", "in", ["not_listed_as_shared", "holds_clients_rows"]) %}
-    {{ return({
-        "problems": (
-            checked.registry_problems + checked.stage_problems + findings | selectattr("topic", "eq", "problem") | list
-        ),
-        "warnings": (
-            checked.warnings
-            + outstage.idle_setting_warnings(run, segment)
-            + unsplit | selectattr("topic", "eq", "warning") | list
-        ),
-    }) }}
 {% endmacro %}
 
 {# The output_stage test: the same rules on one relation, with no settings, state or work table. #}

@@ -4,11 +4,7 @@
         "select * from " ~ stage.findings ~ " where topic = 'problem' order by subject, code, message"
     ) %}
     {% set problems = dict(findings | groupby("subject", case_sensitive=true)) %}
-    {% set plans = dict(outstage.query("select * from " ~ stage.plan) | groupby("object_name", case_sensitive=true)) %}
-    {% set columns = dict(
-        outstage.query("select * from " ~ stage.fields) | groupby("object_name", case_sensitive=true)
-    ) %}
-
+    {% set plans, columns = outstage.by_object(stage.plan), outstage.by_object(stage.fields) %}
     {% set sources = outstage.history_sources(run, segment, catalog) %}
 
     {% set failed, warnings = [], [] %}
@@ -20,7 +16,7 @@
             {% set plan = plans[name][0] %}
             {% set layout = outstage.layout_of(plan, columns[name]) %}
             {% set rows = outstage.nested(
-                outstage.stage_rows(outstage.qualified(stage.location + [object.identifier]), layout)
+                outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout)
             ) %}
             {% set load = dict(
                 plan,
@@ -89,6 +85,10 @@
     {% do outstage.transaction(statements) %}
     {% do outstage.carry_history(run, load, load.history_sources) %}
     {{ return({"problems": [], "warnings": (change.warnings or []) + verdict.warnings}) }}
+{% endmacro %}
+
+{% macro by_object(relation) %}
+    {{ return(dict(outstage.query("select * from " ~ relation) | groupby("object_name", case_sensitive=true))) }}
 {% endmacro %}
 
 {% macro of_object(load) %}

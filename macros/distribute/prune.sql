@@ -69,10 +69,11 @@
 
 {#
     Marks what has left the registries, the stages or the settings. If any of them cannot be trusted, it marks nothing.
+    A segment that does not publish here is left alone, since another target may share this state.
 #}
 {% macro record_retirements(run) %}
     {% set segments, checks = run.settings.segments, {} %}
-    {% for name, segment in segments.items() %}
+    {% for name, segment in segments.items() if segment.publishes %}
         {% do checks.update({name: outstage.check_segment(run, segment)}) %}
         {% do outstage.fail_on(checks[name].registry_problems + checks[name].stage_problems, "Segment " ~ name) %}
     {% endfor %}

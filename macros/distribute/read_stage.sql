@@ -39,8 +39,13 @@
     {% endif %}
     {% set location = locations[0] %}
 
-    {% set models = outstage.stage_models(segment, location) %}
-    {% set catalog = outstage.nested(outstage.catalog_tables(location[0], [location[1]])) %}
+    {% set models, elsewhere = outstage.stage_models(segment, location) %}
+    {% set built = outstage.nested(outstage.catalog_tables(location[0], [location[1]])) %}
+    {% set stand_ins = dict(outstage.fetch(outstage.stand_ins(elsewhere, built)).rows) if elsewhere else {} %}
+    {% set catalog = (
+        "(select identifier from " ~ built ~ " as built union select identifier from "
+        ~ outstage.given_values("identifier", stand_ins | list) ~ " as stand_ins)"
+    ) if stand_ins else built %}
     {% set own_tables = (
         graph.nodes.values() | selectattr(
             "package_name", "eq", "outstage"
@@ -51,7 +56,11 @@
     {% set published = outstage.read_objects(
         outstage.listed_objects(all.objects, models, shared, segment.prefix)
     ) if segment.strict else all %}
-    {{ return(dict(published, location=location, models=models, all_objects=all.objects)) }}
+    {{ return(dict(published, location=location, models=models, all_objects=all.objects, stand_ins=stand_ins)) }}
+{% endmacro %}
+
+{% macro stage_relation(stage, identifier) %}
+    {{ return(stage.stand_ins.get(identifier) or outstage.qualified(stage.location + [identifier])) }}
 {% endmacro %}
 
 {# The catalog is read once, so that every later step sees the same objects. #}
@@ -60,38 +69,6 @@
     {% for values in found.rows %} {% do rows.append(dict(zip(found.names, values))) %} {% endfor %}
     {% set objects = outstage.given_rows(outstage.stage_object_columns(), found.rows | map("list") | list) %}
     {{ return({"objects": objects, "rows": rows}) }}
-{% endmacro %}
-
-{% macro stage_model_columns() %}
-    {{ return({
-        "model_name": "text",
-        "alias": "text",
-        "is_listed": "boolean",
-        "is_in_stage": "boolean",
-        "is_latest_version": "boolean",
-    }) }}
-{% endmacro %}
-
-{# The user's models that the segment lists, and those that dbt builds into its stage. #}
-{% macro stage_models(segment, location) %}
-    {% set listed, rows = [], [] %}
-    {% for name in segment.models %} {% do listed.append(outstage.user_node(name).unique_id) %} {% endfor %}
-    {% for node in graph.nodes.values() if node.resource_type in (
-        "model", "seed", "snapshot"
-    ) and node.package_name != "outstage" %}
-        {% set is_in_stage = (
-            node.alias.lower().startswith(segment.prefix)
-            and node.config.materialized != "ephemeral"
-            and [node.database, node.schema] | map("lower") | list == location | map("lower") | list
-        ) %}
-        {% if is_in_stage or node.unique_id in listed %}
-            {% set is_latest = (
-                node.get("version") is not none and node.version | string == node.latest_version | string
-            ) %}
-            {% do rows.append([node.name, node.alias | lower, node.unique_id in listed, is_in_stage, is_latest]) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(outstage.given_rows(outstage.stage_model_columns(), rows)) }}
 {% endmacro %}
 
 {% macro stage_column_columns() %}
@@ -109,7 +86,7 @@
 {% macro describe_stage(run, stage) %}
     {% set columns, errors = [], [] %}
     {% for object in stage.rows if object.is_readable %}
-        {% set relation = outstage.qualified(stage.location + [object.identifier]) %}
+        {% set relation = outstage.stage_relation(stage, object.identifier) %}
         {% set described = outstage.attempt(
             run, outstage.column_rows, [relation, object.object_name, object.table_name]
         ) %}

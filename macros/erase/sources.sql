@@ -28,7 +28,7 @@
 {% macro stage_sources(run, segment, request) %}
     {% set stage, sources = outstage.find_stage(run, segment), [] %}
     {% for object in stage.rows if object.is_readable and request.object_name in (none, object.object_name) %}
-        {% set relation = outstage.qualified(stage.location + [object.identifier]) %}
+        {% set relation = outstage.stage_relation(stage, object.identifier) %}
         {% set described = outstage.attempt(run, outstage.describe, [relation, true]) %}
         {% if described.result %}
             {% set source = outstage.source_of(run, segment.name, relation, described.result, "''") %}

@@ -33,21 +33,26 @@
     {% set found = outstage.sound_state(run) %}
     {% do outstage.refuse_while_leased(run, found) %}
     {#
-        A selection such as out_orders+ has the job but not its tables. Only parents, which no other thread is creating.
+        A selection such as out_orders+ has the job but not its tables, and both jobs may run at once. So each creates
+        only its own. What they share, and the migration, which changes no table of ingest's, fall to one of them.
     #}
+    {% set distribution = outstage.own_node("outstage_load_results") %}
+    {% set is_keeper = model.unique_id == distribution.unique_id or distribution.unique_id not in selected_resources %}
     {% set parents = [] %}
     {% for name, table in found.tables.items() if table.node_id in model.depends_on.nodes %}
-        {% do parents.append(name) %}
+        {% do parents.append(name) if is_keeper or table.node_id not in distribution.depends_on.nodes %}
     {% endfor %}
     {% do outstage.create_state(found, parents) %}
 
     {% set session = outstage.session_statements() %}
     {% do outstage.send_each(session.begin) %}
-    {% if not outstage.is_current(found) %} {% do outstage.migrate_state(run, found) %} {% endif %}
+    {% if is_keeper and not outstage.is_current(found) %} {% do outstage.migrate_state(run, found) %} {% endif %}
     {% set failures = [] %}
     {% for name, settings in exports.items() %}
         {% set outcome = export(dict(run, id=run.id ~ "/" ~ name), settings) %}
-        {% for warning in outcome.warnings %} {% do exceptions.warn("Outstage " ~ name ~ ": " ~ warning) %} {% endfor %}
+        {% for warning in outcome.warnings %}
+            {% do exceptions.warn(outstage.plain_text("Outstage " ~ name ~ ": " ~ warning)) %}
+        {% endfor %}
         {% do failures.extend(outcome.failures) %}
         {% do outstage.drop_work_tables(run) %}
     {% endfor %}
@@ -68,6 +73,7 @@
 {% endmacro %}
 
 {% macro distribute_all(run, segment) %}
+    {% if not segment.publishes %} {{ return(outstage.check_in_build(run, segment)) }} {% endif %}
     {% set request = {"is_full": false, "workspaces": [], "reset": []} %}
     {% set warnings = outstage.distribute(run, segment, outstage.apply_registry(run, segment), request) %}
     {% do outstage.transaction(outstage.record_row_counts(run)) %}
@@ -78,4 +84,14 @@
         ) | map(attribute="message") | list,
         "failures": failures | map(attribute="message") | list,
     }) }}
+{% endmacro %}
+
+{# That nothing is published is what the settings ask for, so it must not fail a build under --warn-error. #}
+{% macro check_in_build(run, segment) %}
+    {% set warnings = outstage.check_unpublished(run, segment) %}
+    {% for warning in warnings if warning.code == "nothing_published" %}
+        {% do log("Outstage " ~ segment.name ~ ": " ~ warning.message, info=true) %}
+    {% endfor %}
+    {% set others = warnings | rejectattr("code", "eq", "nothing_published") | map(attribute="message") | list %}
+    {{ return({"warnings": others, "failures": []}) }}
 {% endmacro %}

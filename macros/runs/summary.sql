@@ -47,7 +47,7 @@
         {# A run that lost its lease may have been closed by the run that took over. #}
         {% set is_open = " where exists (select 1 from " ~ state.open_runs ~ " where " ~ this_run ~ ")" %}
         {% set appends = [outstage.insert_select(state.export_summary, row, summary) ~ is_open] %}
-        {% if segment and segment.has_summary_view and is_state_sound %}
+        {% if segment and segment.publishes and segment.has_summary_view and is_state_sound %}
             {% set own_rows = outstage.workspace_summaries(
                 state.load_results, state.workspaces, header, is_failed_whole=parts is not none
             ) %}

@@ -160,6 +160,9 @@ class Api:
     ) -> None: ...
 
     @macro
+    def check_unpublished(self, name: str) -> list[types.Finding]: ...
+
+    @macro
     def record_retirements(self) -> None: ...
 
     @macro

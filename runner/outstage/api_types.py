@@ -42,6 +42,7 @@ class SegmentSettings(TypedDict):
     input_models: list[str]
     load_as: str
     files: FilesSettings | None
+    publishes: bool  # On this target.
     writes_files: bool  # On this target.
 
 

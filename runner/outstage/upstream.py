@@ -31,12 +31,12 @@ class UpstreamBuilds:
             self._failures |= run.session.project.build(
                 nodes,
                 {hook for hook, fires in hooks.items() if fires},
-                lambda node: run.progress(f"building {node}", 0, None),
+                lambda activity: run.progress(activity, 0, None),
             )
             run.session.prepare_connection()
             run.session.cache.pop("registries", None)
         if failed := sorted(needs.intersection(self._failures)):
-            if name in run.session.segments:
+            if (segment := run.session.segments.get(name)) and segment["publishes"]:
                 self._apply_sound_registry(name, run)
             raise Refused(self._failures[failed[0]])
 

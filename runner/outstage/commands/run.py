@@ -5,12 +5,12 @@ from functools import partial
 
 import click
 
-from outstage.api_types import Summary
+from outstage.api_types import Part, Summary
 from outstage.commands.common import accept_option, dbt_options, finish
 from outstage.destinations import destinations_of, take_away
 from outstage.errors import BadSetup
 from outstage.ingestion import ingest_window
-from outstage.jobs import Job, Outcome, run_jobs, writing
+from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
 from outstage.project import DbtOptions
 from outstage.session import Run, Session, open_session
 from outstage.upstream import UpstreamBuilds
@@ -108,6 +108,10 @@ def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run
         run.leave_state_alone(for_distribution=dataset is None)
         run.session.require_sound_project()  # Now with the state's problems too.
 
+    if not dataset and not run.session.segments[name]["publishes"]:
+        outcome.add(_checked_stage(run, name))
+        return
+
     applied, purged = (None, []) if dataset else take_away(run, name)
     destinations = destinations_of(run, name, applied, request.full, request.workspaces, purged)
     for destination in destinations:
@@ -119,3 +123,10 @@ def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run
         outcome.parts = None
     for destination in destinations:
         destination.send(outcome)
+
+
+def _checked_stage(run: Run, segment: str) -> Part:
+    part = new_part(segment)
+    for warning in run.api.check_unpublished(segment):
+        add_warning(part, warning["code"], warning["message"])
+    return part

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from outstage.clock import short_text
 from outstage.health.ages import ago, duration_text, minute_text
-from outstage.output import counted
+from outstage.output import counted, failed_parts
 from outstage.session import Row
 
 # A run's warnings on these subjects may be out of date, so the notes tell the present state instead.
@@ -23,6 +23,8 @@ def notes_on(export: Row, survey: Row) -> list[Note]:
     if export["in_settings"]:
         notes += _run_notes(export, survey)
         notes += _dataset_notes(export) if export["kind"] == "dataset" else []
+        if not export.get("is_publishing", True):
+            notes.append(Note("targets", "This target publishes nothing: it is not among targets."))
         notes += _warning_notes(export)
     elif export["last_run"]["message"]:
         notes.append(Note("failed", export["last_run"]["message"]))
@@ -82,9 +84,8 @@ def _failure_texts(export: Row) -> Iterator[str]:
     if message and not any(message.startswith(failure["message"]) for failure in failures):
         yield message
     for failure in failures:
-        others = f" and {failure['part_count'] - 1:,} more" if failure["part_count"] > 1 else ""
-        subject = "" if failure["name"] == export["export_id"] else f"{failure['name']}{others}: "
-        yield subject + failure["message"]
+        subject = failed_parts(failure["name"], failure["part_count"], failure["message"])
+        yield failure["message"] if failure["name"] == export["export_id"] else f"{subject}: {failure['message']}"
     if (unshown := export.get("failing_tables", 0) - sum(failure["part_count"] for failure in failures)) > 0:
         yield f"See outstage_load_results for {counted(unshown, 'more failing table')}."
 

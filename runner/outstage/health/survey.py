@@ -112,6 +112,7 @@ def _segment_details(reader: Run, name: str, run_id: str | None) -> Row:
     health = reader.api.segment_health(name, run_id, FAILURE_LIMIT)
     stalest, segment = health["stalest"], reader.session.segments[name]
     return {
+        "is_publishing": segment["publishes"],
         "has_failed_whole": health["has_failed_whole"],
         "failures": health["failures"],
         **_warnings(health["warned"]),

@@ -180,7 +180,9 @@ unit_tests:
           message: the client ID c1 belongs to both elm and oak. Keep one.
         - code: repeated_schema
           subject: shops
-          message: elm and oak would share the schema ws. Make generate_schema_name use its custom schema name.
+          message: >-
+            elm and oak would share the schema ws. Make generate_schema_name use its custom schema name.
+            If this target need not publish, give the segment targets: [prod].
         - code: invalid_client_id
           subject: shops
           message: >-

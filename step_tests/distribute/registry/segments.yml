@@ -67,6 +67,7 @@ unit_tests:
           message: >-
             the schema of stage would be main, which holds a stage or Outstage's state. Change the workspace_id or
             generate_schema_name.
+            If this target need not publish, give the segment targets: [prod].
         - code: workspace_in_two_segments
           subject: shops
           message: the workspace ELM, or its schema, is also in the segment banks. Keep it in one.

@@ -13,6 +13,12 @@ models:
   - name: step_stage_objects_short_prefix
     description: The step stage_objects, for a prefix that Outstage's own tables have too.
     config: *step
+  - name: input_whereabouts
+    description: The stage's models that may have to be read from elsewhere.
+    config: *step
+  - name: step_stand_ins
+    description: The step stand_ins.
+    config: *step
   - name: step_stage_problems
     description: The step stage_problems, for the segment shops.
     config: *step
@@ -95,6 +101,33 @@ unit_tests:
     expect:
       rows: []
 
+  - name: a_deferred_model_stands_in_where_ours_is_not_built_or_not_favoured
+    model: step_stand_ins
+    config: *test
+    given:
+      - input: ref('input_whereabouts')
+        format: sql
+        rows: |
+          select * from (values
+            ('out_built', 'out_built', 'ci.built', 'prod.built', false),
+            ('out_stale', 'out_stale', 'ci.stale', 'prod.stale', true),
+            ('out_unbuilt', 'out_unbuilt', 'ci.unbuilt', 'prod.unbuilt', false),
+            ('out_renamed', 'ann_out_renamed', 'ci.ann_renamed', null, true),
+            ('out_nowhere', 'ann_out_nowhere', 'ci.ann_nowhere', null, false)
+          ) as given(identifier, own_identifier, own_relation, deferred_relation, favors_deferred)
+      - input: ref('input_catalog')
+        format: sql
+        rows: |
+          select * from (values ('out_built'), ('out_stale'), ('ann_out_renamed')) as given(identifier)
+    expect:
+      format: csv
+      rows: |
+        identifier,relation
+        out_built,ci.built
+        out_stale,prod.stale
+        out_unbuilt,prod.unbuilt
+        out_renamed,ci.ann_renamed
+
   - name: settings_that_disagree_with_the_stage_warn_and_get_the_nearest_name
     model: step_stage_warnings
     config: *test
@@ -107,12 +140,18 @@ unit_tests:
         format: sql
         rows: |
           select * from (values
-            ('out_orders', true, true),
-            ('out_calendar', false, true),
-            ('customers', true, false)
-          ) as given(model_name, is_listed, is_in_stage)
+            ('out_orders', 'out_orders_v1', true, true),
+            ('out_orders', 'out_orders_v2', false, true),
+            ('out_calendar', 'out_calendar', false, true),
+            ('customers', 'customers', true, false)
+          ) as given(model_name, alias, is_listed, is_in_stage)
     expect:
       rows:
+        - code: other_version
+          subject: shops
+          message: >-
+            out_orders has several versions, so out_orders_v2 is published too, as orders_v2, and dbt may build it
+            after that. To publish only the latest, under the model's own name, give the segment strict: true.
         - code: unlisted_model
           subject: shops
           message: dbt may build out_calendar after it is distributed. Add it to outstage_segments.shops.models.
@@ -135,7 +174,7 @@ unit_tests:
       - input: ref('input_stage_models')
         format: sql
         rows: |
-          select '' as model_name, true as is_listed, true as is_in_stage where false
+          select '' as model_name, '' as alias, true as is_listed, true as is_in_stage where false
     expect:
       rows:
         - code: unknown_object

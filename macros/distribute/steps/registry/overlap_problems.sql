@@ -50,6 +50,7 @@
         {{ outstage.say(
             "the schema of {workspace_id} would be {schema_name}, which holds a stage or Outstage's state."
             ~ " Change the workspace_id or generate_schema_name."
+            ~ " If this target need not publish, give the segment targets: [prod]."
         ) }} as message
     from ours
     where schema_name in (select schema_name from {{ reserved_schemas }} as reserved)

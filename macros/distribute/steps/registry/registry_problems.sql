@@ -111,7 +111,8 @@
         segment,
         {{ outstage.say(
             "{one} and {other} would share the schema {schema_name}."
-            ~ " Make generate_schema_name use its custom schema name.",
+            ~ " Make generate_schema_name use its custom schema name."
+            ~ " If this target need not publish, give the segment targets: [prod].",
             one="min(workspace_id)",
             other="max(workspace_id)",
         ) }}

@@ -7,7 +7,8 @@
         nearest_objects as (
             select named.object_name as given_name, objects.object_name as nearest_name
             from {{ named_objects }} as named
-            left join {{ stage_objects }} as objects on true
+            left join
+                {{ stage_objects }} as objects on {{ outstage.is_near("named.object_name", "objects.object_name") }}
             qualify
                 row_number() over (
                     partition by named.object_name
@@ -17,7 +18,7 @@
                 = 1
         )
 
-    select
+    select distinct
         'unlisted_model' as code,
         {{ segment_name }} as subject,
         {{ outstage.say(
@@ -26,8 +27,23 @@
         ) }} as message
     from models
     where
-        is_in_stage and not is_listed
+        is_in_stage and model_name not in (select model_name from models where is_listed)
         {% if segment.strict %} and alias in (select lower(identifier) from {{ stage_objects }} as objects) {% endif %}
+
+    {% if not segment.strict %}
+        union all
+
+        select
+            'other_version',
+            {{ segment_name }},
+            {{ outstage.say(
+                "{model_name} has several versions, so {alias} is published too, as {table_name}, and dbt may build it"
+                ~ " after that. To publish only the latest, under the model's own name, give the segment strict: true.",
+                table_name="substr(alias, " ~ (segment.prefix | length + 1) ~ ")",
+            ) }}
+        from models
+        where is_in_stage and not is_listed and model_name in (select model_name from models where is_listed)
+    {% endif %}
 
     union all
 

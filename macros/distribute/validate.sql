@@ -1,0 +1,64 @@
+{# A segment's `problems` and `warnings`, found without writing. Only `with_rows` does it read the stage's rows. #}
+{% macro validate_segment(given_run, segment, with_rows=false) %}
+    {# Where nothing is published, whatever an earlier run left says nothing about the stage. #}
+    {% set run = given_run if segment.publishes else dict(given_run, state=outstage.blank_state()) %}
+    {% set checked = outstage.check_segment(run, segment) %}
+    {% set stage = outstage.check_objects(run, segment, checked, outstage.read_catalog(run), []) %}
+    {% set findings = outstage.query(
+        "select topic, code, subject, subject || ': ' || message as message from " ~ stage.findings
+        ~ " order by 3, 2, 4"
+    ) %}
+    {% set problems = findings | selectattr("topic", "eq", "problem") | list %}
+    {% if with_rows %}
+        {% do problems.extend(
+            outstage.check_stage_rows(run, segment, stage, problems | map(attribute="subject") | list)
+            + outstage.check_numeric_ids(run, segment, checked, stage)
+        ) %}
+    {% endif %}
+    {% set unsplit = findings | selectattr("code", "in", ["not_listed_as_shared", "holds_clients_rows"]) %}
+    {{ return({
+        "problems": checked.registry_problems + checked.stage_problems + problems,
+        "warnings": (
+            checked.warnings
+            + outstage.idle_setting_warnings(given_run, segment)
+            + unsplit | selectattr("topic", "eq", "warning") | list
+        ),
+    }) }}
+{% endmacro %}
+
+{# All that a segment does on a target that is not among its `targets`. Returns its warnings. #}
+{% macro check_unpublished(run, segment) %}
+    {% set found = outstage.validate_segment(run, segment, with_rows=true) %}
+    {% do outstage.fail_on(found.problems, "Segment " ~ segment.name) %}
+    {{ return(found.warnings) }}
+{% endmacro %}
+
+{% macro blank_state() %}
+    {% set state = {} %}
+    {% for name, table in outstage.state_tables().items() %}
+        {% do state.update({name: outstage.no_rows(table.columns)}) %}
+    {% endfor %}
+    {{ return(state) }}
+{% endmacro %}
+
+{# The rules about rows that a first load would run, for each object but the `misshapen` ones. #}
+{% macro check_stage_rows(run, segment, stage, misshapen) %}
+    {% set plans, columns = outstage.by_object(stage.plan), outstage.by_object(stage.fields) %}
+    {% set problems = [] %}
+    {% for object in stage.rows if object.object_name not in misshapen %}
+        {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}
+        {% set name = object.object_name %}
+        {% set layout = outstage.layout_of(plans[name][0], columns[name]) %}
+        {% set rows = outstage.nested(outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout)) %}
+        {% set load = dict(plans[name][0], segment=segment.name, settings=segment, layout=layout) %}
+        {% set rules = dict(
+            outstage.exposure_rules(load, {"new_rows": rows}, stage.clients), faulty=outstage.row_problems(rows, layout)
+        ) %}
+        {% set checked = outstage.attempt(run, outstage.check, [rules]) %}
+        {% set unread = {"code": "unreadable_object", "message": checked.error} %}
+        {% for finding in ([unread] if checked.error else checked.result) %}
+            {% do problems.append({"code": finding.code, "subject": name, "message": name ~ ": " ~ finding.message}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(problems) }}
+{% endmacro %}

@@ -1,0 +1,1 @@
+{{ outstage.empty_select(outstage.whereabouts_columns()) }}

@@ -1,0 +1,1 @@
+{{ outstage.stand_ins(ref("input_whereabouts"), ref("input_catalog")) }}
