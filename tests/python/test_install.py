@@ -87,7 +87,8 @@ def test_init_joins_an_existing_project_and_its_printed_settings_work(duck):
     settings = init(duck.folder).stdout.split("\n\n")[1]
     duck.write("dbt_project.yml", f"name: acme\nprofile: acme\n{settings}")
 
-    assert duck.run("--build").updated == ["api_usage", "elm/orders"]
+    updated = duck.run("--build").updated
+    assert updated == ["api_usage", "elm/manifest.json", "elm/orders", "oak/manifest.json", "oak/orders"]
     assert (duck.folder / "packages.yml").read_text() == "# Our packages\npackages:\n  - local: vendor/outstage\n"
 
 

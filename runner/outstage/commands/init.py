@@ -17,9 +17,10 @@ vars:
     customers:
       models: [out_orders]      # x__client_id says whose each row is
       strict: true              # publishes only what is listed, and holds a sudden loss of rows
-      files: {url: exports, targets: [prod]}   # a folder for each client; or s3://, gs://, az://
-      workspaces:
-        - {workspace_id: elm, client_id: elm}
+      workspaces: [elm, oak]    # your customers, by client ID
+      files:
+        url: exports            # gets a folder for each customer; or s3://, gs://, az://
+        targets: [dev]          # only these dbt targets write files
 """
 
 NEW_PROJECT = """\
@@ -61,6 +62,8 @@ def init(project_dir: Path, as_json: bool) -> None:
         click.echo("Started a dbt project on DuckDB.")
     click.echo(f"Installed the outstage package in {VENDOR_PATH}. Commit that folder and packages.yml.")
     click.echo(f"Add settings like these to dbt_project.yml, with your own models:\n\n{SETTINGS}")
+    if not is_new:
+        click.echo("If your dbt target is not named dev, put its name in targets.")
     click.echo("Then: outstage run --build")
 
 
