@@ -1,7 +1,15 @@
+import os
 import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import duckdb
+import pytest
+import yaml
 
+from harness.datahub import serving
 from harness.project import REPOSITORY
 from harness.statement_check import statement_faults
 from outstage.cli import main
@@ -50,18 +58,138 @@ def code_blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.S)
 
 
-def test_the_first_export_and_the_summary_queries_run_as_shown(duck):
-    for name, sql in zip(["api_usage_metrics", "out_orders"], code_blocks("install.md", "sql"), strict=True):
+def shell(script, folder, code=0, **environment):
+    """What a reader who types `script` sees on standard output."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path} | environment
+    done = subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == code, done.stdout[-2000:] + done.stderr[-2000:]
+    return done.stdout
+
+
+def assert_prints_as_shown(console, folder, code=0):
+    def steady(output):
+        return re.sub(r"[0-9a-f]{20}(?=\.parquet)|\d{4}-\d\d-\d\d", "*", output).rstrip()
+
+    _, *steps = re.split(r"^\$ ", console, flags=re.M)
+    assert steps
+    for step in steps:
+        command, _, shown = step.partition("\n")
+        assert steady(shell(command, folder, code)) == steady(shown)
+
+
+def start_as_shown(page, models, folder):
+    """Runs `outstage init` in an empty folder, adds the page's models and settings, and returns what init printed."""
+    printed = shell("outstage init", folder)
+    for name, sql in zip(models, code_blocks(page, "sql"), strict=True):
+        (folder / f"models/{name}.sql").write_text(sql)
+    with (folder / "dbt_project.yml").open("a") as project:
+        project.write(code_blocks(page, "yaml")[-1])
+    return printed
+
+
+def test_the_readmes_example_prints_what_it_shows(tmp_path):
+    start_as_shown("../README.md", ["out_orders"], tmp_path)
+    (console,) = code_blocks("../README.md", "console")
+    assert_prints_as_shown(console, tmp_path)
+
+
+def test_getting_started_leads_from_an_empty_folder_to_files_and_a_failure(tmp_path):
+    printed = start_as_shown("install.md", ["out_orders", "api_usage_metrics"], tmp_path)
+    success, failure = code_blocks("install.md", "console")
+    orders = tmp_path / "models/out_orders.sql"
+
+    assert code_blocks("install.md", "yaml")[-1] in printed
+    assert_prints_as_shown(success, tmp_path)
+    orders.write_text(orders.read_text().replace("'oak'", "null"))
+    assert_prints_as_shown(failure, tmp_path, code=1)
+
+
+def test_the_summary_queries_run_as_shown(duck):
+    for name, sql in zip(["out_orders", "api_usage_metrics"], code_blocks("install.md", "sql"), strict=True):
         duck.write(f"models/{name}.sql", sql)
     duck.write("dbt_project.yml", "name: acme\nprofile: acme\n" + code_blocks("install.md", "yaml")[-1])
 
     result = duck.run("--build")
 
-    assert result.updated == ["api_usage", "elm/orders"]
     sizes, statuses, days = (duck.db.sql(f"use {{s}}; {query}") for query in code_blocks("summary.md", "sql"))
-    assert dict(sizes) == {row["run_id"]: row["files"][0]["file_size_bytes"] for row in result.exports.values()}
-    assert [row[1:] for row in statuses] == [("Success", None)] * 2
-    assert [row[1:] for row in days] == [(2, 2, 0)]
+    assert dict(sizes) == {
+        row["run_id"]: sum(part["file_size_bytes"] for part in row["files"]) for row in result.exports.values()
+    }
+    assert [row[1:] for row in statuses] == [("Success", None)] * 5
+    assert [row[1:] for row in days] == [(5, 5, 0)]
+
+
+def removal_blocks(language):
+    section = (DOCS / "recipes.md").read_text().partition("## Removing Outstage")[2]
+    return re.findall(rf"```{language}\n(.*?)```", section, re.S)
+
+
+def take_outstage_out_of_the_demo(folder):
+    """The edits in the recipe's last table."""
+    settings = yaml.safe_load((folder / "dbt_project.yml").read_text())
+    del settings["vars"]
+    (folder / "dbt_project.yml").write_text(yaml.dump(settings))
+    (folder / "packages.yml").write_text("packages: []\n")
+    described = yaml.safe_load((folder / "models/models.yml").read_text())["models"]
+    kept = [{"name": model["name"]} for model in described if model["name"] != "out_usage"]
+    (folder / "models/models.yml").write_text(yaml.dump({"models": kept}))
+    calls = folder / "models/metered_calls.sql"
+    calls.write_text(re.sub(r"{{ outstage\..*? }}", "current_date", calls.read_text()))
+    (folder / "models/out_usage.sql").unlink()
+    with duckdb.connect(folder / "warehouse.duckdb") as warehouse:
+        warehouse.execute("drop view out_usage")
+
+
+@pytest.mark.long
+def test_the_removal_recipe_leaves_the_demo_building_with_nothing_of_outstages(tmp_path, monkeypatch):
+    delete_events, prune, search, remove_package = removal_blocks("sh")
+    list_drops, drop_schema = removal_blocks("sql")
+    monkeypatch.setenv("OUTSTAGE_NOW", "2026-03-05T12:00:00Z")
+    shell("outstage demo .", tmp_path)
+
+    with serving(monkeypatch, lambda: os.environ["OUTSTAGE_NOW"]) as hub:
+        settings = yaml.safe_load((tmp_path / "dbt_project.yml").read_text())
+        settings["vars"]["outstage_datasets"]["api_usage"]["deliver"] = hub.settings()
+        (tmp_path / "dbt_project.yml").write_text(yaml.dump(settings))
+        shell("outstage run api_usage", tmp_path)
+        assert hub.events
+        monkeypatch.setenv("OUTSTAGE_NOW", "2026-03-05T13:31:00Z")
+        shell(delete_events, tmp_path)
+        assert not hub.events
+    shell(prune, tmp_path)
+    with duckdb.connect(tmp_path / "warehouse.duckdb") as warehouse:
+        assert warehouse.execute("from main_outstage.outstage_ledger").fetchall() == []
+        for (statement,) in warehouse.execute(list_drops).fetchall():
+            warehouse.execute(statement)
+        warehouse.execute(drop_schema)
+    assert "out_usage.sql" in shell(search, tmp_path)
+    take_outstage_out_of_the_demo(tmp_path)
+
+    assert "WARN=0 ERROR=0 SKIP=0" in shell(remove_package, tmp_path)
+    assert shell(search, tmp_path, code=1) == ""
+    assert list(tmp_path.rglob("*outstage*")) == []
+    with duckdb.connect(tmp_path / "warehouse.duckdb") as warehouse:
+        schemas = warehouse.execute("select distinct schema_name from duckdb_schemas() where not internal").fetchall()
+        tables = {name for (name,) in warehouse.execute("select table_name from information_schema.tables").fetchall()}
+    assert schemas == []
+    assert tables == {path.stem for path in [*tmp_path.glob("models/*.sql"), *tmp_path.glob("seeds/*.csv")]}
+
+
+@pytest.mark.long
+def test_the_removal_recipe_revokes_readers_and_drops_the_state_on_snowflake(emulated, emulator):
+    emulated.db.table("out_orders", "x__client_id text, cp__id int", [("elm", 1)])
+    workspace = {"client_id": "elm", "reader_role": "leaving_reader", "snowflake_share": "leaving_share"}
+    emulated.configure(segments={"c": {"workspaces": [workspace]}})
+    emulated.run()
+
+    emulated.cli(*shlex.split(removal_blocks("sh")[1])[1:])
+    for (statement,) in emulated.db.sql(removal_blocks("sql")[0].replace("main_outstage", "{s}")):
+        emulated.db.sql(statement)
+
+    revokes = "\n".join(sql for sql in map(str.lower, emulator.statements()) if "revoke " in sql)
+    assert "leaving_reader" in revokes and "leaving_share" in revokes
+    assert emulated.db.relations() == {".out_orders": "table"}
 
 
 def test_the_files_that_the_architecture_page_names_exist():
