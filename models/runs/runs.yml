@@ -107,3 +107,23 @@ models:
         description: The rows that it held after the run.
       - name: previous_count
         description: Those that it held before; null for the first count.
+
+  - name: outstage_alerts
+    description: What each alert URL was told, and is still owed. It holds no URL and no message.
+    columns:
+      - name: endpoint
+        description: A short, slow hash of the URL.
+      - name: export_id
+        description: The dataset or segment; null for a mark.
+      - name: kind
+        description: failure or warning, or mark for the one row that says how far export_summary has been read.
+      - name: code
+        description: A warning's code, or a digest of a failure's cause.
+      - name: run_id
+        description: The last run that showed it, whose summary row has the message. For a mark, where the unread runs begin.
+      - name: is_told
+        description: Whether the endpoint has accepted a message about it.
+      - name: is_over
+        description: Whether a later run was free of it. The row goes once the endpoint is owed nothing about it.
+      - name: seen_at
+        description: When a run last found it, in UTC. After 90 days the row is forgotten.

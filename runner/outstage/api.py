@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from outstage import api_types as types
+from outstage.alerts.types import News, Sign
 from outstage.window import Period
 
 Arguments = ParamSpec("Arguments")
@@ -79,6 +80,22 @@ class Api:
 
     @macro
     def validate(self, name: str) -> types.Validation: ...
+
+    # alerts.sql
+
+    @macro
+    def open_alerts(self, endpoints: Sequence[str], first_run_id: str) -> list[str]: ...
+
+    @macro
+    def summaries(self, run_ids: Sequence[str]) -> list[types.Summary]: ...
+
+    @macro
+    def record_alerts(
+        self, endpoints: Sequence[str], signs: Sequence[Sign], whole_runs: Sequence[tuple[str, types.Status]]
+    ) -> list[News]: ...
+
+    @macro
+    def settle_alerts(self, endpoints: Sequence[str]) -> None: ...
 
     # ingest.sql
 

@@ -19,6 +19,10 @@ class BadSetup(click.ClickException):
     exit_code = 2
 
 
+class BadUsage(BadSetup):
+    """The command line names what a sound project does not have."""
+
+
 class Busy(click.ClickException):
     """Another process holds the warehouse; 75 is the conventional "try again later"."""
 

@@ -55,8 +55,8 @@ class Job:
 
 
 @contextmanager
-def writing(session: Session) -> Iterator[None]:
-    """Takes a connected warehouse for this process, migrates its state, and closes the runs of any that died."""
+def writing(session: Session) -> Iterator[list[str]]:
+    """Takes a connected warehouse, migrates its state, and closes the runs that died, whose IDs it yields."""
     api = Run(session).api
     try:
         inspection = session.inspect_state()
@@ -72,14 +72,15 @@ def writing(session: Session) -> Iterator[None]:
                 api.migrate_state(inspection["found"])
             except MacroError as error:
                 raise BadSetup(f"Cannot migrate Outstage's tables. Mend this and run again. {error.message}") from None
-        for dead in api.unfinished_runs():
+        dead_runs = api.unfinished_runs()
+        for dead in dead_runs:
             mend = "Run the erasure again." if dead["export_id"].endswith(":erase") else "Later runs redo its work."
             message = f"The run ({dead['holder']}) was killed before it wrote its summary. {mend}"
             outcome = Outcome(dead["export_id"], [new_part(dead["export_id"], message)])
             # When it died is unknown, and a later end would sort it after the run that follows it.
             _close(Run(session, dead["run_id"]), dead["export_id"], outcome, dead["start_at"], dead["start_at"])
             click.echo(f"{dead['export_id']}: recorded a Fail row for an earlier run. {message}", err=True)
-        yield
+        yield [dead["run_id"] for dead in dead_runs]
 
 
 def run_jobs(session: Session, jobs: Sequence[Job], dry_run: bool = False) -> list[Summary]:

@@ -3,6 +3,9 @@ import os
 from contextlib import ExitStack, closing
 
 os.environ.update(DO_NOT_TRACK="1", DBT_SEND_ANONYMOUS_USAGE_STATS="false", SNOWFLAKE_DISABLE_PLATFORM_DETECTION="true")
+# A developer's own endpoints must not hear of the tests' failures.
+os.environ.pop("OUTSTAGE_ALERT_URLS", None)
+os.environ.pop("OUTSTAGE_HEARTBEAT_URL", None)
 
 import pytest
 

@@ -158,13 +158,25 @@ def test_state_from_before_the_formats_last_step_takes_that_step(duck):
     duck.configure(segments={"c": {"workspaces": ["elm"]}})
     duck.run()
     duck.db.sql("alter table {s}.outstage_meta drop revision; alter table {s}.outstage_objects drop needs_recheck")
-    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(3,)]
+    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(4,)]
 
     duck.db.sql("update {s}.outstage_meta set revision = 1; alter table {s}.outstage_workspaces drop snowflake_share")
     for name in ("locations", "files", "workspace_summaries"):
         duck.db.sql(f"drop table {{s}}.outstage_{name}")
     duck.configure(segments={"c": {"workspaces": ["elm"], "files": {"url": "exports", "targets": ["dev"]}}})
     assert duck.run("--dry-run").updated == duck.run().updated == ["elm/manifest.json"]
+
+
+def test_state_from_before_alerts_is_read_as_it_is_and_gains_their_table(duck):
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.configure(segments={"c": {"workspaces": ["elm"]}})
+    duck.run()
+    duck.db.sql("drop table {s}.outstage_alerts; update {s}.outstage_meta set revision = 3")
+    before = contents(duck)
+
+    assert duck.command("status").exports["c"]["state"] == "ok" and duck.run("--dry-run").updated == []
+    assert contents(duck) == before
+    assert duck.run().updated == [] and duck.db.sql("select * from {s}.outstage_alerts") == []
 
 
 def test_migrated_history_carries_on_and_its_old_snapshots_can_go(project, hub):

@@ -20,7 +20,7 @@
     {% set of_workspaces = [
         "workspaces", "workspace_tables", "workspace_summaries", "load_results", "row_counts", "locations", "files"
     ] %}
-    {% for name in of_workspaces + ["ledger", "rejected_events", "open_runs"] %}
+    {% for name in of_workspaces + ["ledger", "rejected_events", "open_runs", "alerts"] %}
         {% do statements.append(outstage.delete_where(state[name], "true")) %}
     {% endfor %}
 

@@ -1,7 +1,7 @@
 {% macro state_format() %} {{ return(2) }} {% endmacro %}
 
 {# Raised when the format gains steps before its release, so that state from an earlier commit takes them too. #}
-{% macro format_revision() %} {{ return(3) }} {% endmacro %}
+{% macro format_revision() %} {{ return(4) }} {% endmacro %}
 
 {#
     The steps from each format to the next, in order. The format is stamped only after the last, so after a kill they
@@ -54,6 +54,7 @@
         outstage.added_column(2, state, "workspace_tables", "is_tainted", "boolean"),
         outstage.added_column(2, state, "files", "is_tainted", "boolean"),
         outstage.added_table(2, "row_counts"),
+        outstage.added_table(2, "alerts"),
     ]) }}
 {% endmacro %}
 

@@ -1,14 +1,15 @@
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
 import click
 
+from outstage.alerts.watch import Watch, watching
 from outstage.api_types import Part, Summary
 from outstage.commands.common import accept_option, dbt_options, finish
 from outstage.destinations import destinations_of, take_away
-from outstage.errors import BadSetup
+from outstage.errors import BadSetup, BadUsage
 from outstage.ingestion import ingest_window
 from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
 from outstage.project import DbtOptions
@@ -55,26 +56,45 @@ def run(
     request = Request(
         exports, build, full, sorted({w.lower() for w in workspaces}), [name.lower() for name in reset], dry_run, accept
     )
-    with open_session(options) as session:
-        finish(session, run_exports(session, request), as_json, dry_run)
+    with watching(options, build, dry_run) as watch, open_session(options) as session:
+        watch.follow(session)
+        finish(session, run_exports(session, request, watch), as_json, dry_run)
 
 
-def run_exports(session: Session, request: Request) -> list[Summary]:
+def run_exports(session: Session, request: Request, watch: Watch | None = None) -> list[Summary]:
+    watch = watch or Watch(DbtOptions())
     known = [*session.datasets, *session.segments]
-    session.require_exports(request.exports, known, "dataset or segment")
+    with _checking_names(session):
+        session.require_exports(request.exports, known, "dataset or segment")
     if not known:
         session.require_sound_project()
         raise BadSetup("There is nothing to run. Add outstage_datasets or outstage_segments to dbt_project.yml's vars.")
 
     session.connect()
-    with nullcontext() if request.dry_run else writing(session):
-        datasets, segments = _chosen_exports(session, request)
-        if request.accept and not session.problems:
-            objects = sorted({found for name in segments for found in Run(session).api.stage_names(name)})
-            session.accept(request.accept, [*datasets, *objects], "chosen dataset or stage object")
+    hold: AbstractContextManager[list[str]] = nullcontext([]) if request.dry_run else writing(session)
+    with hold as dead_run_ids:
+        watch.before_exports(dead_run_ids)
+        with _checking_names(session):
+            datasets, segments = _chosen_exports(session, request)
+            if request.accept and not session.problems:
+                objects = sorted({found for name in segments for found in Run(session).api.stage_names(name)})
+                session.accept(request.accept, [*datasets, *objects], "chosen dataset or stage object")
         builds = UpstreamBuilds(session, [datasets, segments]) if request.build and not session.problems else None
         jobs = [Job(name, partial(_export, name, request, builds)) for name in [*datasets, *segments]]
-        return run_jobs(session, jobs, request.dry_run)
+        summaries = run_jobs(session, jobs, request.dry_run)
+        watch.after_exports(summaries, is_whole=not request.workspaces)
+        return summaries
+
+
+@contextmanager
+def _checking_names(session: Session) -> Iterator[None]:
+    """A mistyped name is worth no alert, unless the project's problems may be why it is unknown."""
+    try:
+        yield
+    except BadSetup as error:
+        if session.problems:
+            raise
+        raise BadUsage(error.message) from None
 
 
 def _chosen_exports(session: Session, request: Request) -> tuple[list[str], list[str]]:

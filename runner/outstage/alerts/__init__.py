@@ -1,0 +1,1 @@
+"""Tells people and monitors how `outstage run` went. watch.py is the way in."""

@@ -1,0 +1,59 @@
+"""Sorts a summary's failures by cause. Most come as a driver's or a server's words, so there is no code to go by."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from outstage.api_types import Summary
+
+# What differs between two messages of one cause, in lowercase.
+INCIDENTALS = re.compile(
+    r"""
+      pid\ \d+\ on\ [\w.-]+                                   # a killed run's process and host
+    | \(\d[\d,]*\ more\ of\ this\ kind\) | \ and\ \d[\d,]*\ more
+    | such\ as\ .*?(?=[.,]\s|\.?$)                            # an example
+    | (?<=string\ )'[^']*' | (?<=value\ )'[^']*' | (?<=role\ )'[^']*' | (?<=share\ )'[^']*'
+    | \b(?:mon|tue|wed|thu|fri|sat|sun),\ \d+\ [a-z]{3}\b     # an HTTP date
+    | \d{4}-\d\d-\d\d(?:[t\ ][\d:.]+z?)?
+    | \b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b         # a query ID
+    | (?<![a-z0-9])(?=[a-z]*\d)(?:[0-9a-f]{8,}|[a-z0-9]{16,})(?![a-z0-9])  # a run's, a request's or a file's ID
+    | \b\d[a-z0-9]*                                           # a number, with any unit
+    | \b(?:is|are|was|were|has|have|it|its|they|them|their)\b | s\b   # 1 row has, 2 rows have
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass
+class Symptom:
+    """The parts of one summary row that share a cause, or a warning's code, and the first one's message."""
+
+    kind: Literal["failure", "warning"]
+    message: str
+    parts: list[str]
+
+
+def symptoms_of(summary: Summary) -> dict[str, Symptom]:
+    """By the cause's digest, or the warning's code."""
+    symptoms: dict[str, Symptom] = {}
+    failed: dict[str, list[str]] = {}
+    for part in summary["files"]:
+        if part["status"] == "Fail":
+            failed.setdefault(part["message"] or "", []).append(part["name"])
+        for code, warning in zip(part.get("warning_codes", []), part["warnings"], strict=False):
+            symptoms.setdefault(code, Symptom("warning", warning, []))
+    for message, names in failed.items():
+        owners = {name.partition("/")[0] for name in names if "/" in name} - {summary["export_id"]}
+        cause = cause_of(message, workspace=owners.pop() if len(owners) == 1 else None)
+        symptoms.setdefault(cause, Symptom("failure", message, [])).parts += names
+    return symptoms
+
+
+def cause_of(message: str, workspace: str | None = None) -> str:
+    """A digest that leaves out counts, times and IDs, and the name of the one workspace that the message is about."""
+    text = message.lower()
+    if workspace:
+        text = re.sub(rf"(?<![a-z0-9]){re.escape(workspace.lower())}(?![a-z0-9])", "", text)
+    words = re.findall(r"\w+", INCIDENTALS.sub(" ", text))
+    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:12]

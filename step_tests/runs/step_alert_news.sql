@@ -1,0 +1,1 @@
+{{ outstage.alert_news(ref("outstage_alerts"), ["a", "b", "c", "d"]) }}

@@ -1,0 +1,1 @@
+{{ outstage.missed_failures(ref("export_summary"), "r2") }}
