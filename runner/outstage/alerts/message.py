@@ -56,11 +56,11 @@ class Sender:
 
 def stopped_message(sender: Sender, cause: str) -> Message:
     """For a run that could not record its failure."""
-    advice = (
-        f"Mend this, and check with: {sender.command('validate')}\n"
-        "The warehouse has no record of this alert, so every run repeats it until then."
-    )
-    paragraphs = [sender.safe(cause, ENTRIES_LIMIT), sender.safe(advice, ENTRY_LIMIT)]
+    paragraphs = [
+        sender.safe(cause, ENTRIES_LIMIT),
+        sender.safe(f"Mend this, and check with: {sender.command('validate')}", ENTRY_LIMIT),
+        "The warehouse has no record of this alert, so every run repeats it until then.",
+    ]
     return sender.message("the run failed", paragraphs, "failure")
 
 
@@ -80,7 +80,8 @@ def news_message(sender: Sender, news: Sequence[News], symptoms: Mapping[str, Ma
     is_failing, failing_count = bool(kinds.keys() & {"failing", "failing_anew"}), int(news[0]["failing_count"])
     if is_failing:
         rerun = sender.command("run --build" if sender.builds else "run")
-        advice = f"Mend the cause. The next run catches up, or start one now: {rerun}\nFor details: "
+        shown.append(sender.safe(f"Mend the cause. The next run catches up, or start one now: {rerun}", ENTRY_LIMIT))
+        advice = "For details: "
     elif failing_count:
         advice = f"Still failing: {counted(failing_count, 'export')}. For details: "
     elif "warning" in kinds:
