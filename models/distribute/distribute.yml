@@ -184,12 +184,17 @@ models:
 
   - name: outstage_unregistered_clients
     description: Client IDs that have rows, and no workspace in any segment.
+    # The types let it build in a project that enforces contracts on every model.
     columns:
       - name: segment
+        data_type: varchar
         description: The segment's name.
       - name: object_name
+        data_type: varchar
         description: The stage object's name, in lowercase.
       - name: client_id
+        data_type: varchar
         description: The ID in x__client_id.
       - name: row_count
+        data_type: bigint
         description: Rows that are not deleted.

@@ -111,12 +111,15 @@ def _counts(part: Mapping[str, object], noun: str, states: Sequence[str]) -> str
     return ", ".join(f"{part[f'{noun}_{s}']:,} {s.replace('_', ' ')}" for s in states if f"{noun}_{s}" in part)
 
 
-def failed_parts(first: str, count: int, message: str) -> str:
-    """What failed with one message. A stage object's own fault names no workspace, since none of them caused it."""
+def failed_object(first: str, count: int, message: str) -> str | None:
+    """Parts that failed for a stage object's own fault, named without their workspaces, which did not cause it."""
     table = first.partition("/")[2]
-    if table and re.match(rf"[^\s:]*{re.escape(table)}(_v\w+)?: ", message):
-        return f"{table} in {counted(count, 'workspace')}"
-    return f"{first} and {count - 1:,} more" if count > 1 else first
+    is_objects_own = table and re.match(rf"[^\s:]*{re.escape(table)}: ", message)
+    return f"{table} in {counted(count, 'workspace')}" if is_objects_own else None
+
+
+def failed_parts(first: str, count: int, message: str) -> str:
+    return failed_object(first, count, message) or (f"{first} and {count - 1:,} more" if count > 1 else first)
 
 
 def _print_failures(parts: Sequence[Part]) -> None:

@@ -33,6 +33,10 @@ def hook():
         ("Run 18a3f0c2d4e5b6a7deadbeef stopped in 0.5s.", "Run a8a3f0c2d4e5b6a70badcafe stopped in 12s."),
         ("<Connection object at 0x7f3a>: refused", "<Connection object at 0x7ebc10>: refused"),
         ("It lost 2 events, such as a-b, so stop.", "It lost 9 events, such as other, so stop."),
+        (
+            "1 row, such as one of the client a, with the key [k: x, l: y].",
+            "2 rows, such as one with the key [k: z, l: w].",
+        ),
         ("Could not convert string 'abc' to INT32", "Could not convert string 'n/a' to INT32"),
     ],
 )

@@ -208,3 +208,30 @@ def test_a_customer_reads_by_the_manifest_as_shown(duck, monkeypatch):
 
     assert duckdb.connect().execute(in_duckdb).fetchall() == [(1,)]
     assert statement_faults([in_snowflake]) == []
+
+
+@pytest.mark.long
+def test_development_production_and_a_pull_request_go_as_shown(tmp_path):
+    folder = tmp_path / "analytics"
+    folder.mkdir()
+    shell("outstage init", folder)
+    settings, profile = code_blocks("projects.md", "yaml")
+    developer, production, pull_request = code_blocks("projects.md", "sh")
+    (folder / "profiles.yml").write_text(profile)
+    with (folder / "dbt_project.yml").open("a") as project:
+        project.write(settings)
+    (folder / "models/out_calendar.sql").write_text("select 1 as day")
+    orders = folder / "models/out_orders.sql"
+    orders.write_text("select 'elm' as x__client_id, 1 as id")
+
+    assert "Nothing was published" in shell(developer, folder)
+    shell(production, folder)
+    orders.write_text("select 'elm' as x__client_id, 2 as id")
+    assert "Nothing was published" in shell(pull_request, folder, PR_NUMBER="7")
+    orders.write_text("select '' as x__client_id, 2 as id")
+    assert "null or empty x__client_id" in shell(pull_request, folder, code=1, PR_NUMBER="8")
+
+    with duckdb.connect(folder / "warehouse.duckdb") as warehouse:
+        schemas = warehouse.execute("select distinct table_schema from information_schema.tables order by 1").fetchall()
+        assert [name for (name,) in schemas] == ["dev", "main", "main_elm", "main_oak", "pr_7", "pr_8"]
+        assert warehouse.execute("from main_elm.orders").fetchall() == [(1,)]

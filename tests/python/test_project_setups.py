@@ -39,7 +39,7 @@ OVERRIDES = """
 SEARCH_ORDERS = [{"macro_namespace": name, "search_order": ["acme", name]} for name in ("dbt", "outstage")]
 # Each is the project's files, its dbt_project.yml and the state's prefix.
 SET_UPS = {
-    "contracts": ({"models/models.yml": CONTRACT}, {}, ""),
+    "contracts": ({"models/models.yml": CONTRACT}, {"models": {"outstage": {"+contract": {"enforced": True}}}}, ""),
     "dispatch": ({"macros/overrides.sql": OVERRIDES}, {"dispatch": SEARCH_ORDERS}, ""),
     "alias_prefix": (naming("alias", "Ann_{{ custom or node.name }}"), {}, "ann_"),
     "selectors": ({"selectors.yml": SELECTORS}, {}, ""),

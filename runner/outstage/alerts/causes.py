@@ -12,7 +12,8 @@ INCIDENTALS = re.compile(
     r"""
       pid\ \d+\ on\ [\w.-]+                                   # a killed run's process and host
     | \(\d[\d,]*\ more\ of\ this\ kind\) | \ and\ \d[\d,]*\ more
-    | such\ as\ .*?(?=[.,]\s|\.?$)                            # an example
+    | with\ the\ key\ \[[^]]*\]
+    | such\ as\ (?>\[[^]]*\]|.)*?(?=[.,]\s|\.?$)               # an example
     | (?<=string\ )'[^']*' | (?<=value\ )'[^']*' | (?<=role\ )'[^']*' | (?<=share\ )'[^']*'
     | \b(?:mon|tue|wed|thu|fri|sat|sun),\ \d+\ [a-z]{3}\b     # an HTTP date
     | \d{4}-\d\d-\d\d(?:[t\ ][\d:.]+z?)?

@@ -7,7 +7,7 @@ from typing import Literal
 from outstage.alerts.causes import Symptom
 from outstage.alerts.text import inert, shortened, without_secrets
 from outstage.alerts.types import News, NewsKind
-from outstage.output import counted
+from outstage.output import counted, failed_object
 
 TITLE_LIMIT = 200
 ENTRY_LIMIT = 900
@@ -105,7 +105,8 @@ def _entries(kind: NewsKind, news: Sequence[News], symptoms: Mapping[str, Mappin
 
     entries = []
     for (code, message), (exports, parts) in groups.items():
-        detail = f" ({code})" if kind == "warning" else f", at {_listed(parts)}" if parts else ""
+        place = parts and (failed_object(parts[0], len(parts), message) or _listed(parts))
+        detail = f" ({code})" if kind == "warning" else f", at {place}" if place else ""
         entries.append(_heading(kind, exports) + detail + (f": {message}" if message else "."))
     return entries
 
