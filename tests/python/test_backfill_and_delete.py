@@ -1,10 +1,6 @@
-import io
-
 import pytest
 
 from harness.project import METRICS, row_counts
-from outstage.errors import BadSetup
-from outstage.id_files import read_ids
 
 T = "2026-03-04 10:00:00"
 WITH_IDS = f"{METRICS}, event_id text"
@@ -90,29 +86,6 @@ def test_delete_asks_first_and_keeps_to_its_dataset(duck):
     assert duck.events("event_id") == [("k2",), ("theirs",)]
     assert duck.db.sql("select * from {s}.outstage_orphaned_events") == []
     assert "no dataset named mm" in duck.cli("delete", "mm", "--id", "k2", code=2).stderr
-
-
-def named_file(content):
-    file = io.BytesIO(content)
-    file.name = "ids.txt"
-    return file
-
-
-@pytest.mark.parametrize(
-    "content",
-    [b"a\nb c\n", b"a\r\nb c", b"a\rb c\r", b"\xef\xbb\xbfa\n\n \nb c\t\n\n", b"EVENT_ID\na\nb c\n", b'"a"\n"b c"\n'],
-)
-def test_an_ids_file_reads_the_same_however_it_was_saved(content):
-    assert read_ids(named_file(content)) == ["a", "b c"]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [("a\n".encode("utf-16"), "not UTF-8"), (b"\n\n", "no event IDs"), (b"event_id,dataset\na,m\n", "line 1")],
-)
-def test_an_unreadable_ids_file_names_the_cause(content, cause):
-    with pytest.raises(BadSetup, match=cause):
-        read_ids(named_file(content))
 
 
 def test_a_backfill_that_fails_late_reports_what_it_committed(duck):

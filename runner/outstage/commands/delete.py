@@ -16,7 +16,12 @@ from outstage.session import Run, open_session
 @click.command()
 @click.argument("dataset")
 @click.option("--id", "ids", multiple=True, metavar="ID", help="An event ID. Repeat it for more.")
-@click.option("--ids-file", type=click.File("rb"), metavar="F", help="A file with one event ID on each line.")
+@click.option(
+    "--ids-file",
+    type=click.File("rb"),
+    metavar="F",
+    help="One event ID on each line, or a CSV with an event_id column.",
+)
 @period_options
 @click.option("--orphaned", is_flag=True, help="The events whose rows have left the view.")
 @click.option(
@@ -45,7 +50,8 @@ def delete(
         raise BadSetup("Choose the events in one way: --id or --ids-file, --from with --to, --orphaned, or --label.")
     labels = _parse_labels(given_labels)
     period = parse_period(start, end) if start or end else None
-    asked = list(dict.fromkeys([*ids, *(read_ids(ids_file) if ids_file else [])]))
+    listed = read_ids(ids_file) if ids_file else None
+    asked = list(dict.fromkeys([*ids, *(listed.ids if listed else [])]))
 
     with open_session(options) as session:
         session.require_sound_project()
@@ -53,10 +59,17 @@ def delete(
         with writing(session):
             session.require_sound_project()  # Now with the state's problems too.
             planning = Run(session)
-            with session.interrupts.allowed():
-                plan = planning.api.plan_delete(dataset, asked, period, orphaned, labels)
-            if plan is None:
-                raise session.unknown_export(dataset, list(session.datasets), "dataset")
+
+            def plan_for(event_ids: list[str]) -> DeletePlan:
+                with session.interrupts.allowed():
+                    plan = planning.api.plan_delete(dataset, event_ids, period, orphaned, labels)
+                if plan is None:
+                    raise session.unknown_export(dataset, list(session.datasets), "dataset")
+                return plan
+
+            if listed:
+                listed.settle_doubts(lambda texts: plan_for(texts)["unknown_ids"])
+            plan = plan_for(asked)  # Last, because each plan replaces the table of chosen events.
             events, samples = (0, 0) if plan["refusal"] else (plan["matches"], plan["samples"])
             if (events or samples) and not yes:
                 confirm(session, _question(dataset, plan))
