@@ -18,8 +18,18 @@ $(VENV)/bench-ready: $(VENV)/ready
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	touch $@
 
-demo: $(VENV)/ready
-	$(BIN)/outstage demo
+# The demo has its own environment, without what a run on DuckDB never imports.
+# uv does not read pip's settings, so behind a mirror or a proxy that only pip knows, pip installs the whole package.
+.venv-demo/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt uv
+	printf 'apprise\ndbt-snowflake\n' > $(@D)/excluded.txt
+	$(@D)/bin/uv pip install --quiet --python $(@D) --constraints constraints.txt --excludes $(@D)/excluded.txt --editable . \
+		|| $(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+demo: .venv-demo/ready
+	$(<D)/bin/outstage demo
 
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'not long'

@@ -80,9 +80,9 @@ def _show_files(folder: Path) -> None:
     click.echo(f"\nEach client has a folder of its own in {folder / 'exports'}, such as:")
     for file in sorted((folder / "exports" / RESELLER).rglob("*.*")):
         click.echo(f"  {file.relative_to(folder / 'exports')}")
-    click.echo(f"\n{RESELLER} reads it by the manifest, with no access to the warehouse:")
-    click.echo(f"  python {READER} exports/{RESELLER}")
     command = [sys.executable, READER, f"exports/{RESELLER}"]
+    click.echo(f"\n{RESELLER} reads it by the manifest, with no access to the warehouse:")
+    click.echo(f"  {shlex.join([_program(Path(sys.executable).name), *command[1:]])}")
     click.echo(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=False).stdout.rstrip())
 
 
