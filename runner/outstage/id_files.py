@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
@@ -187,6 +188,9 @@ def _add_id(found: IdFile, line: int, cell: str) -> None:
         found.doubts.append(Doubt(line, text, True, advice))
     elif NOTE.fullmatch(text):
         found.doubts.append(Doubt(line, text, True, "and does not look like one. Remove the line."))
+    elif not unicodedata.is_normalized("NFC", text):
+        advice = "and has its accents as separate characters. Export the IDs again, or remove the line."
+        found.doubts.append(Doubt(line, text, True, advice))
 
 
 def _doubt_first_line(found: IdFile, rows: list[Row]) -> None:

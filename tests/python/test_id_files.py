@@ -134,6 +134,12 @@ def test_a_note_among_the_ids_is_not_taken_for_one(note, layout):
     assert note in read(layout.format(note), {*EVENTS, note})
 
 
+def test_an_id_whose_accents_were_decomposed_is_refused():
+    with pytest.raises(BadSetup, match=r"line 1, .* accents"):
+        read("zu\u0308rich", {"zürich"})
+    assert read("zu\u0308rich", {"zu\u0308rich"}) == ["zu\u0308rich"]
+
+
 def test_space_is_not_trimmed_from_an_id_that_has_it():
     with pytest.raises(BadSetup, match=r"line 1, .* --id"):
         read('"k1 "\n', {"k1", "k1 "})
