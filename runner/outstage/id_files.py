@@ -18,7 +18,6 @@ HEADING_LINE = re.compile(rf'(^|[{DELIMITERS}])[\s"]*{HEADING.pattern}[\s"]*($|[
 OTHER_HEADING = re.compile(r"(\D*[\W_])?(?i:ids?|uuid|key)|\D*[a-z]I[Dd]s?")
 MANGLED = re.compile(
     r"""\d([.,]\d+)?E\+\d+                    # 1.23457E+15
-    | \d{15}0+                                # A spreadsheet keeps 15 digits.
     | \d+[.,]0+ | \d{1,3}([,.'\s]\d{3})+      # 17.0 and 1,017
     | \d\d?-[A-Z][a-z]{2} | [A-Z][a-z]{2}-\d\d | \d\d?[/.]\d\d?[/.]\d{2,4}  # Taken for a date
     | \#[A-Z/0]+[!?]? | \#+ | [='].*          # #N/A, and the guards of ="007" and '007
@@ -30,6 +29,7 @@ NOTE = re.compile(
     r"(#|--|```).*|(grand |sub)?totals?\b.*|\(?\d+ rows?\b.*|null|none|nan|n/a|\\N|.*[\0-\x08\n-\x1f].*",
     re.IGNORECASE | re.DOTALL,
 )
+LOOKS_MANGLED = "and looks changed by a spreadsheet. Export the IDs again as text, or remove the line."
 ADD_HEADING = "If the file lists event IDs, give their column the heading event_id."
 
 Row = tuple[int, list[str]]
@@ -63,7 +63,12 @@ class IdFile:
                 raise self.refusal(doubt.line, f"has {doubt.text[:80]!r}, which is {fact} {doubt.otherwise}")
 
 
-def read_ids(file: BinaryIO) -> IdFile:
+def read_ids(file: BinaryIO) -> list[str]:
+    """The IDs alone, for a caller that has no dataset to settle doubts with."""
+    return read_id_file(file).ids
+
+
+def read_id_file(file: BinaryIO) -> IdFile:
     """The event_id column of a CSV or, with no such heading, one ID on each line."""
     found = IdFile(file.name)
     lines = _lines(file)
@@ -81,6 +86,7 @@ def read_ids(file: BinaryIO) -> IdFile:
             _read_list(found, body)
         else:
             _read_table(found, body, heading, None if lines[-1].endswith("\n") else len(lines))
+    _doubt_long_numbers(found, rows)
     if not found.ids:
         raise BadSetup(f"{file.name} holds no event IDs. Put one on each line.")
     return found
@@ -184,13 +190,20 @@ def _add_id(found: IdFile, line: int, cell: str) -> None:
     if text != cell:
         found.doubts.append(Doubt(line, cell, False, "with the space around it. Pass that one with --id."))
     if MANGLED.fullmatch(text):
-        advice = "and looks changed by a spreadsheet. Export the IDs again as text, or remove the line."
-        found.doubts.append(Doubt(line, text, True, advice))
+        found.doubts.append(Doubt(line, text, True, LOOKS_MANGLED))
     elif NOTE.fullmatch(text):
         found.doubts.append(Doubt(line, text, True, "and does not look like one. Remove the line."))
     elif not unicodedata.is_normalized("NFC", text):
         advice = "and has its accents as separate characters. Export the IDs again, or remove the line."
         found.doubts.append(Doubt(line, text, True, advice))
+
+
+def _doubt_long_numbers(found: IdFile, rows: list[Row]) -> None:
+    """A spreadsheet keeps 15 digits of every number, so one with more shows that the others' zeros are their own."""
+    numbers = [text for text in found.ids if re.fullmatch(r"\d{16,}", text)]
+    if numbers and not any(text[15:].strip("0") for text in numbers):
+        lines = {cell.strip(): line for line, cells in rows for cell in cells}
+        found.doubts += [Doubt(lines[text], text, True, LOOKS_MANGLED) for text in numbers]
 
 
 def _doubt_first_line(found: IdFile, rows: list[Row]) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from harness.project import METRICS
 from outstage.errors import BadSetup
-from outstage.id_files import read_ids
+from outstage.id_files import read_id_file, read_ids
 
 EVENTS = {"k1", "k2"}
 
@@ -15,7 +15,7 @@ def read(content, events=EVENTS):
     """The IDs that the command would delete by, in a dataset that holds these events."""
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
     file.name = "ids.csv"
-    listed = read_ids(file)
+    listed = read_id_file(file)
     listed.settle_doubts(lambda values: set(values) - set(events))
     return listed.ids
 
@@ -162,3 +162,11 @@ def test_delete_reads_an_export_and_refuses_a_list_of_something_else(duck):
     part = duck.command(*command).part
     assert (part["events_deleted"], part["unknown_ids"]) == (2, ["9"])
     assert duck.events("event_id") == [("1",)]
+
+
+def test_a_long_number_may_end_in_zero_where_another_shows_that_no_spreadsheet_cut_them(tmp_path):
+    ids = ["1234567890123450", "1234567890123457"]
+    path = tmp_path / "ids.txt"
+    path.write_text("\n".join(ids))
+    with path.open("rb") as one, path.open("rb") as other:
+        assert read_id_file(one).doubts == [] and read_ids(other) == ids

@@ -6,7 +6,7 @@ import click
 from outstage.api_types import DeletePlan
 from outstage.commands.common import confirm, dbt_options, finish, parse_period, period_options, yes_option
 from outstage.errors import BadSetup
-from outstage.id_files import read_ids
+from outstage.id_files import read_id_file
 from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
 from outstage.output import counted
 from outstage.project import DbtOptions
@@ -50,7 +50,7 @@ def delete(
         raise BadSetup("Choose the events in one way: --id or --ids-file, --from with --to, --orphaned, or --label.")
     labels = _parse_labels(given_labels)
     period = parse_period(start, end) if start or end else None
-    listed = read_ids(ids_file) if ids_file else None
+    listed = read_id_file(ids_file) if ids_file else None
     asked = list(dict.fromkeys([*ids, *(listed.ids if listed else [])]))
 
     with open_session(options) as session:
