@@ -6,7 +6,7 @@
 {% macro erase(run, plan) %}
     {% set client_id, state = plan.request.client_id, run.state %}
     {# The client may have left the registry since the last run. A broken registry must not hold up an erasure. #}
-    {% if client_id %} {% do outstage.attempt(run, outstage.record_retirements, [run]) %} {% endif %}
+    {% if client_id %} {% do outstage.attempt(run, outstage.record_departure, [run, client_id]) %} {% endif %}
 
     {# These come first, while the keys that they are matched by can still be found. #}
     {% set receipt = [] %}
@@ -54,6 +54,23 @@
         outstage.drop_unused_snapshots(run, outstage.read_catalog(run), outstage.new_failures(run))
     ) %}
     {{ return({"receipt": of_copies + receipt, "emptied": emptied, "failures": failures}) }}
+{% endmacro %}
+
+{# Runs retire no workspace of a segment that does not publish here, so this does for a client that has gone. #}
+{% macro record_departure(run, client_id) %}
+    {% do outstage.record_retirements(run) %}
+    {% set unread = outstage.unread_segments(run) %}
+    {% set idle = outstage.segments_with(run, "publishes", false) | reject("in", unread) | list %}
+    {% if idle %}
+        {% set given, is_client = outstage.load_registries(run), outstage.matching({"client_id": client_id}) %}
+        {% if not outstage.has_rows(outstage.nested(outstage.registry(given.entries, given.lifecycle)), is_client) %}
+            {% do outstage.send(outstage.update_where(
+                run.state.workspaces,
+                {"is_retired": true, "parent_schema": none},
+                is_client ~ " and " ~ outstage.is_in("segment", idle),
+            )) %}
+        {% endif %}
+    {% endif %}
 {% endmacro %}
 
 {% macro erase_retired(run, row) %}

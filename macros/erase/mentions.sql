@@ -16,14 +16,16 @@
     ) %}
     {% set after = "[.] |[.]$|[.]\"|, |'| belongs| can| and " %}
     {% set pattern = "(" ~ before ~ ")(" ~ escaped | join("|") ~ ")(" ~ after ~ ")" %}
-    {{ return(outstage.mentions(run, pattern)) }}
+    {{ return(outstage.mentions(run, pattern, "\\1[erased]\\3")) }}
 {% endmacro %}
 
 {# The same for the keys that messages quote. Nothing tells whose they are any more, so every erasure takes them all. #}
-{% macro key_mentions(run) %} {{ return(outstage.mentions(run, "(with the key \\[)([^]]*)(\\])")) }} {% endmacro %}
+{% macro key_mentions(run) %}
+    {# A message may be cut within a key, so the match also ends where a JSON string does. #}
+    {{ return(outstage.mentions(run, '(with the key \\[)([^]"\\\\]|\\\\.)*', "\\1erased")) }}
+{% endmacro %}
 
-{# `pattern` has three groups, of which the second goes. #}
-{% macro mentions(run, pattern) %}
+{% macro mentions(run, pattern, replacement) %}
     {% set mentions = [] %}
     {% for table, texts in [
         [run.state.load_results, {"message": "message", "warnings": "warnings"}],
@@ -31,7 +33,7 @@
     ] %}
         {% set columns, differences = {}, [] %}
         {% for column, text in texts.items() %}
-            {% set scrubbed = outstage.replace_matches(text, pattern, "\\1[erased]\\3") %}
+            {% set scrubbed = outstage.replace_matches(text, pattern, replacement) %}
             {% do columns.update(
                 {column: outstage.typed(outstage.parsed_json(scrubbed), "array") if column == "files" else scrubbed}
             ) %}

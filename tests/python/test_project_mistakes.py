@@ -164,10 +164,28 @@ def test_a_faulty_row_is_traced_to_its_client_and_key_for_the_operator_alone(pro
 
     printed = project.cli("run", code=1).stdout + project.cli("status").stdout
 
-    assert printed.lower().count('the client oak, with the key [cp__id: 77, cp__mail: x)"@oak.test]') == 2
+    assert printed.count("the client oak, with the key [cp__id: 77, cp__mail: x)'@oak.test]") == 2
     assert "elm/" not in printed and printed.count("orders in 2 workspaces") == 2
     assert "oak" not in str(project.rows("elm.export_summary"))
     project.command("erase", "out_orders", "--where", "cp__id=2", "--yes")
     assert "oak.test" not in str(
         project.summaries("message, files") + project.db.sql("select * from {s}.outstage_load_results")
     )
+
+
+@pytest.mark.many_runs
+def test_a_message_that_was_cut_within_a_key_holds_up_no_erasure(project, monkeypatch):
+    project.db.table("out_orders", "x__client_id text, x__timestamp time, cp__mail text", [("oak", T, "o")])
+    segment = {"workspaces": ["oak"]}
+    project.configure(segments={"c": segment})
+    project.run()
+    project.db.insert("out_orders", [("oak", None, "ö\\secret" + "x" * 50)])
+    project.configure(segments={"c": {**segment, "targets": ["prod"]}})
+    monkeypatch.setattr("outstage.project.MESSAGE_LIMIT", 140)
+    assert project.run(code=1).part["message"].endswith("xx")
+
+    for _ in range(2):
+        project.command("erase", "--client", "oak", "--yes")
+
+    stored = str(project.summaries("message, files"))
+    assert project.rows("oak.orders") == [] and "secret" not in stored and stored.count("with the key [erased") == 2

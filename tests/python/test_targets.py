@@ -121,7 +121,8 @@ def test_an_unlisted_target_leaves_the_workspaces_that_it_finds_as_they_are_but_
     assert {name: rows for name, rows in production(duck).items() if name in before} == before
 
     duck.command("erase", "--client", "oak", "--yes")
-    assert (duck.rows("elm.orders"), duck.rows("oak.orders")) == ([(1,)], [])
+    assert duck.rows("elm.orders") == [(1,)] and "oak.orders" not in duck.db.relations()
+    assert duck.db.sql("select client_id from {s}.outstage_workspaces") == [("elm",)]
 
 
 def test_one_segment_may_publish_where_another_does_not(duck):

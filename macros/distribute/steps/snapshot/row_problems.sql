@@ -48,5 +48,9 @@
     {% set words = " of the client {id}," if keys else " of the client {id}" %}
     {% set client = outstage.say(words, id=outstage.shortened("x__client_id")) %}
     case when x__client_id <> '' then {{ client }} else '' end
-    {% if keys %} || ' with the key [' || replace({{ keys | join(" || ', ' || ") }}, ']', ')') || ']' {% endif %}
+    {% if keys %}
+        || ' with the key ['
+        || translate({{ keys | join(" || ', ' || ") }}, {{ outstage.literals([']"\\', ")'/"]) }})
+        || ']'
+    {% endif %}
 {% endmacro %}
