@@ -19,7 +19,7 @@
         [
             "files_not_written",
             is_runner and segment.files and not segment.writes_files and not is_schemaless,
-            "No files were written: " ~ why ~ ".",
+            "No files were written: " ~ why ~ ". Add it there if it should write them.",
         ],
         [
             "files_not_written",
@@ -46,7 +46,9 @@
     {% set left = outstage.count_rows(
         run.state.workspaces, outstage.matching({"segment": segment.name, "is_retired": false})
     ) %}
-    {% set message = "Nothing was published: the target {} is not among targets, so the stage is only checked." %}
+    {% set message = (
+        "Nothing was published: the target {} is not among the segment's targets, so the stage is only checked."
+    ) %}
     {% set of_left = " Its workspace here gets no new data." if left == 1 else (
         " Its {:,} workspaces here get no new data.".format(left) if left
     ) %}

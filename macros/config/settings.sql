@@ -78,14 +78,18 @@
     }) }}
 {% endmacro %}
 
-{# The settings with their defaults, and `problems`: a sentence for each thing that is wrong. #}
+{# The settings with their defaults, and a sentence in `problems` or `warnings` for each thing that is wrong. #}
 {% macro settings() %}
     {% set rules, problems, given = outstage.setting_rules(), [], {} %}
     {% for key in outstage.var_names() if key is string and key.startswith("outstage_") and key != project_name %}
         {% do given.update({key: var(key, none)}) %}
     {% endfor %}
     {% set top = outstage.checked_keys(given, rules.vars, "vars", problems) %}
-    {% do problems.extend(outstage.misplaced_settings(rules.vars, given)) %}
+    {# Without its exports a build would pass and export nothing. Without an option it goes on as it always has. #}
+    {% set warnings = [] %}
+    {% for found in outstage.misplaced_settings(rules.vars, given) %}
+        {% do (problems if rules.vars[found.setting][0] == "mapping" else warnings).append(found.message) %}
+    {% endfor %}
     {% if top.outstage_accept and not outstage.is_command_line_var("outstage_accept") %}
         {% do problems.append(
             "vars.outstage_accept would let every later change through too. Remove it, and pass it once with --vars."
@@ -121,6 +125,7 @@
         "datasets": dict(exports.datasets | dictsort(case_sensitive=true)),
         "segments": dict(exports.segments | dictsort(case_sensitive=true)),
         "problems": problems,
+        "warnings": warnings,
     }) }}
 {% endmacro %}
 

@@ -1,8 +1,9 @@
 {#
     The `rows` of a registry's model or source, with the named columns and is_numeric, and `warnings` about its other
-    columns. Of each list in `required`, it must have at least one.
+    columns. Of each list in `required`, it must have at least one. Where it `gives_clients`, a heading such as Client ID
+    is refused.
 #}
-{% macro read_origin(origin, names, required, has_text_ids) %}
+{% macro read_origin(origin, names, required, has_text_ids, gives_clients=true) %}
     {% set relation = outstage.origin_relation(origin) %}
     {% set described, columns, kinds = outstage.describe(relation), {}, {} %}
     {% for column in described %}
@@ -15,7 +16,7 @@
 
     {% set found = described | map(attribute="name") | list %}
     {% set renamings = outstage.renamings(found, names | reject("in", columns)) %}
-    {% for choices in required + ([["client_id"]] if "client_id" in renamings else [])
+    {% for choices in required + ([["client_id"]] if "client_id" in renamings and gives_clients else [])
         if not choices | select("in", columns) | list %}
         {% do outstage.fail(outstage.missing_column(relation, choices, found, renamings)) %}
     {% endfor %}
@@ -44,7 +45,11 @@
         if modules.re.search("[;|\t]", found | join)
         else "If it is a seed, its first line must be the column names, with no title above."
     ) %}
-    {{ return("{} needs a column named {}. It has: {}. {}".format(
-        relation, choices | join(" or "), found | join(", ") | truncate(300), advice
+    {{ return("{} needs a column named {}. It has: {}. {} {}".format(
+        relation,
+        choices | join(" or "),
+        found | join(", ") | truncate(300),
+        advice,
+        "A seed keeps its old columns until: dbt seed --full-refresh",
     )) }}
 {% endmacro %}

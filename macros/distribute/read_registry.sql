@@ -65,7 +65,9 @@
     {% set warnings = [] %}
     {% if given is mapping %}
         {% set names = outstage.setting_rules().workspace | list %}
-        {% set read = outstage.read_origin(given, names, [["client_id", "workspace_id"]], has_text_ids) %}
+        {% set read = outstage.read_origin(
+            given, names, [["client_id", "workspace_id"]], has_text_ids, gives_clients=not segment.lifecycle
+        ) %}
         {% set given = read.rows %}
         {% for message in read.warnings %}
             {% do warnings.append({"code": "unread_registry_column", "subject": segment.name, "message": message}) %}

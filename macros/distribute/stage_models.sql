@@ -8,7 +8,8 @@
     {% for node in graph.nodes.values()
         if node.resource_type in ("model", "seed", "snapshot") and node.package_name != "outstage" %}
         {% set is_listed = node.unique_id in listed %}
-        {% set alias = outstage.stage_name(node, segment.prefix) if is_listed else node.alias %}
+        {% set is_named = is_listed or (node.config.alias or node.name) | lower in segment.shared %}
+        {% set alias = outstage.stage_name(node, segment.prefix) if is_named else node.alias %}
         {% set is_in_stage = (
             alias.lower().startswith(segment.prefix)
             and node.config.materialized != "ephemeral"

@@ -49,16 +49,21 @@
         {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}
         {% set name = object.object_name %}
         {% set layout = outstage.layout_of(plans[name][0], columns[name]) %}
-        {% set rows = outstage.nested(outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout)) %}
+        {% set rows = outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout) %}
         {% set load = dict(plans[name][0], segment=segment.name, settings=segment, layout=layout) %}
-        {% set rules = dict(
-            outstage.exposure_rules(load, {"new_rows": rows}, stage.clients), faulty=outstage.row_problems(rows, layout)
-        ) %}
-        {% set checked = outstage.attempt(run, outstage.check, [rules]) %}
+        {% set checked = outstage.attempt(run, outstage.check_object_rows, [run, load, rows, stage.clients]) %}
         {% set unread = {"code": "unreadable_object", "message": checked.error} %}
         {% for finding in ([unread] if checked.error else checked.result) %}
             {% do problems.append({"code": finding.code, "subject": name, "message": name ~ ": " ~ finding.message}) %}
         {% endfor %}
     {% endfor %}
     {{ return(problems) }}
+{% endmacro %}
+
+{# The rows are copied, as a load does, so that a view fails here if any of its columns would. #}
+{% macro check_object_rows(run, load, select, clients) %}
+    {% set rows = outstage.store(run, "incoming_rows", select) %}
+    {{ return(outstage.check(dict(
+        outstage.exposure_rules(load, {"new_rows": rows}, clients), faulty=outstage.row_problems(rows, load.layout)
+    ))) }}
 {% endmacro %}

@@ -27,6 +27,10 @@
         {% do outstage.fail_on(outstage.setting_findings(run.settings.problems), "Outstage's settings need mending") %}
     {% endif %}
 
+    {% for warning in run.settings.warnings if exports %}
+        {% do log(outstage.plain_text("Outstage: " ~ warning), info=true) %}
+    {% endfor %}
+
     {# With --empty or --sample the user's models hold only part of their rows. #}
     {% if invocation_args_dict.get("empty") or invocation_args_dict.get("sample") %} {{ return(none) }} {% endif %}
 

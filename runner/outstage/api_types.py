@@ -57,6 +57,7 @@ class Settings(TypedDict):
     datasets: dict[str, DatasetSettings]
     segments: dict[str, SegmentSettings]
     problems: list[str]
+    warnings: list[str]
 
 
 class SharedContext(TypedDict):

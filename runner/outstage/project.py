@@ -16,6 +16,7 @@ from outstage.errors import BadSetup, Busy, MacroError
 PACKAGE = "outstage"
 MESSAGE_LIMIT = 4000
 BUILD_TAG = "outstage_requested"
+SEED_ADVICE = "If its columns have changed, run: dbt seed --full-refresh"
 ATTACH_ADVICE = (
     "If an on-run-start hook attaches that database, list it under attach in the dbt profile instead, since the runner "
     "runs hooks only while it builds."
@@ -57,6 +58,27 @@ def _activity(manifest: Any, node_id: str) -> tuple[str, str]:
     tested = manifest.nodes.get(getattr(node, "attached_node", None)) or next(filter(None, parents), None)
     subject = ".".join(filter(None, [tested and tested.name, getattr(node, "column_name", None)]))
     return "testing", f"{subject} ({generic.name if generic else node.name})".strip()
+
+
+def _build_failure(manifest: Any, node: Any, message: str) -> str:
+    verb, subject = _activity(manifest, node.unique_id)
+    place = f"{node.name}, the test of {subject}" if verb == "testing" else node.name
+    advice = f" {SEED_ADVICE} --select {node.name}." if node.resource_type == "seed" else ""
+    return f"dbt build failed at {place}.{advice} {message}"[:MESSAGE_LIMIT]
+
+
+def _load_failure(error: BaseException) -> str:
+    """Why `dbt parse` failed."""
+    if isinstance(error, OSError):
+        return (
+            f"dbt cannot use a file or folder: {error}. If the project's folder is read-only, set DBT_LOG_PATH and "
+            "DBT_TARGET_PATH to folders that can be written."
+        )
+    text = str(error).strip()
+    if "No dbt_project.yml found" in text:
+        return f"There is no dbt project here. Start one with outstage init, or give --project-dir. {text}"
+    is_profiles = re.search(r"Could not find profile|does not have a target named|Credentials in profile", text)
+    return f"{'dbt cannot use the profile' if is_profiles else 'The dbt project does not parse'}. {text}"
 
 
 def _defer_serializers() -> None:
@@ -135,13 +157,7 @@ class DbtProject:
         if outcome.success:
             self._keep_compiled_macros(outcome.result)
             return outcome.result
-        if isinstance(outcome.exception, OSError):
-            self.parse_error = (
-                f"dbt cannot use a file or folder: {outcome.exception}. If the project's folder is read-only, set "
-                "DBT_LOG_PATH and DBT_TARGET_PATH to folders that can be written."
-            )
-        else:
-            self.parse_error = f"The dbt project does not parse. {str(outcome.exception).strip()}"[:MESSAGE_LIMIT]
+        self.parse_error = _load_failure(outcome.exception)[:MESSAGE_LIMIT]
         try:
             return self._parse_package_alone()
         except Exception:
@@ -278,10 +294,8 @@ class DbtProject:
             if result.status in ("error", "fail", "partial success"):
                 node = result.node
                 blamed = {"test": node.depends_on_nodes, "unit_test": node.depends_on_nodes, "operation": node_ids}
-                verb, subject = _activity(manifest, node.unique_id)
-                place = f"the test of {subject}" if verb == "testing" else subject
                 for node_id in blamed.get(node.resource_type, [node.unique_id]):
-                    failures[node_id] = f"dbt build failed at {place}. {result.message}"[:MESSAGE_LIMIT]
+                    failures[node_id] = _build_failure(manifest, node, result.message)
         for result in outcome.result:
             if result.status == "skipped" and not self.upstream([result.node.unique_id]).intersection(failures):
                 failures[result.node.unique_id] = f"dbt build skipped {result.node.name}."

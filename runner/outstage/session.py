@@ -15,6 +15,7 @@ from outstage.interrupts import Interrupts
 from outstage.output import problem_list
 from outstage.progress import Reporter
 from outstage.project import DbtOptions, DbtProject
+from outstage.wrapping import echo
 
 # A document that a command prints or draws.
 Row = dict[str, Any]
@@ -43,6 +44,8 @@ class Session:
                 f"The runner is version {__version__} but the project's outstage package is "
                 f"{self.settings['version']}. Run outstage init, or install the matching runner."
             )
+        for warning in self.settings["warnings"]:
+            echo(f"warning: {warning}", colour="yellow", err=True)
         self._setting_findings: list[Finding] = project.call(
             "setting_findings", {"problems": self.settings["problems"]}
         )

@@ -13,7 +13,7 @@ SEGMENTS = {"c": {"workspaces": ["elm"]}}
     ("variables", "cause"),
     [
         ({"acme": {"outstage_segments": SEGMENTS}}, "vars.acme.outstage_segments is hidden from the package"),
-        ({"acme": {"outstage": {"outstage_schema": "x"}}}, "vars.acme.outstage.outstage_schema is hidden"),
+        ({"acme": {"outstage": {"outstage_datasets": {}}}}, "vars.acme.outstage.outstage_datasets is hidden"),
         ({"outstage": {"segments": SEGMENTS}}, "unknown key 'segments'. Did you mean 'outstage_segments'?"),
         ({"Outstage-Segments": SEGMENTS}, "Did you mean 'outstage_segments'?"),
     ],
@@ -189,3 +189,31 @@ def test_a_message_that_was_cut_within_a_key_holds_up_no_erasure(project, monkey
 
     stored = str(project.summaries("message, files"))
     assert project.rows("oak.orders") == [] and "secret" not in stored and stored.count("with the key [erased") == 2
+
+
+def test_a_registry_needs_no_client_column_beside_a_life_cycle(duck):
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.db.table("tenants", "workspace_id text, clientId text", [("one", "x")])
+    duck.db.table("cycle", "workspace_id text, client_id text", [("one", "elm")])
+    tables = "[{name: tenants}, {name: cycle}]"
+    duck.write("models/s.yml", f"sources: [{{name: app, schema: {duck.db.schema}, tables: {tables}}}]")
+    origins = {"workspaces": {"source": ["app", "tenants"]}, "lifecycle": {"source": ["app", "cycle"]}}
+    duck.configure(segments={"c": origins})
+
+    assert duck.run().updated == ["one/t"]
+
+
+def test_a_misplaced_option_is_reported_and_stops_nothing(duck):
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.configure(project={"vars": {"outstage_segments": SEGMENTS, "acme": {"outstage_account_id": "other"}}})
+
+    result = duck.run()
+
+    assert result.updated == ["elm/t"] and "warning: vars.acme.outstage_account_id is hidden" in result.stderr
+    assert "outstage_account_id is hidden" in duck.dbt("run", "--warn-error", "--select", "outstage_load_results")
+
+
+def test_a_missing_target_or_project_is_not_called_a_parse_error(duck):
+    assert duck.run("--target", "prd", code=2).json["error"].startswith("dbt cannot use the profile")
+    (duck.folder / "dbt_project.yml").unlink()
+    assert "outstage init" in duck.run(code=2).json["error"]

@@ -164,4 +164,26 @@ def test_progress_and_failures_name_tests_as_people_would(duck):
     result = duck.run("--build", code=1)
 
     assert {"c: building out_t", "c: testing out_t (output_stage)"} <= set(result.stderr.splitlines())
-    assert "dbt build failed at the test of out_t.n (not_null)." in result.part["message"]
+    assert "failed at not_null_out_t_n, the test of out_t.n (not_null)." in result.part["message"]
+
+
+@pytest.mark.long
+def test_an_object_that_is_only_under_shared_keeps_its_name_under_an_alias_prefix(duck):
+    shop.set_up(duck, models=["out_orders"])
+    duck.write("macros/naming.sql", naming("alias", "ann_{{ node.name }}")["macros/naming.sql"])
+    duck.dbt("run", "--select", "out_days")
+
+    duck.run("c", "--build")
+
+    assert duck.rows("elm.days") == [(7,)]
+
+
+def test_a_workspace_that_an_earlier_release_kept_in_lowercase_is_not_left_behind(duck):
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.configure(segments={"c": {"workspaces": ["elm"]}})
+    for letter, code in [("ö", 0), ("Ö", 1)]:
+        body = f"{{{{ '{letter}_' ~ custom if custom else target.schema }}}}"
+        duck.write("macros/naming.sql", naming("schema", body)["macros/naming.sql"])
+        result = duck.run(code=code)
+
+    assert "elm lies in ö_elm" in result.part["message"]

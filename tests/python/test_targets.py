@@ -84,7 +84,7 @@ def test_dbts_schema_naming_for_environments_needs_targets_and_is_told_so(projec
     project.configure(segments={"c": {**segment, "targets": ["prod"]}})
     result = project.run()
 
-    assert result.codes == {"nothing_published"} and "dev is not among targets" in result.warnings
+    assert result.codes == {"nothing_published"} and "dev is not among the segment's targets" in result.warnings
     assert "Nothing was published" in project.dbt("build", "--select", "outstage_load_results+")
     assert project.command("validate").json["exports"]["c"]["warnings"] == [result.warnings]
     assert "publishes nothing" in project.cli("status").stdout
@@ -97,11 +97,12 @@ def test_an_unlisted_target_reports_every_fault_of_the_stage(duck):
     duck.db.table("out_orders", ORDERS, [("elm", None, 1)])
     duck.db.table("out_notes", "owner text", [("elm",), ("oak",)])
     duck.db.table("out_typo", "x__cleint_id text, n int", [("elm", 1)])
+    duck.db.sql("create view {s}.out_cast as select owner as x__client_id, owner::int as n from {s}.out_notes")
     duck.configure(segments={"c": {"workspaces": ["elm", "oak"], "targets": "prod"}})
 
     message = duck.run(code=1).part["message"]
 
-    assert "3 problems" in message and all(f"- out_{name}: " in message for name in ("orders", "notes", "typo"))
+    assert "4 problems" in message and all(f"- out_{name}: " in message for name in ("orders", "notes", "typo", "cast"))
 
 
 @pytest.mark.long

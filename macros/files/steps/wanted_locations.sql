@@ -107,7 +107,10 @@
                 "The location {given.location} is, holds or lies within {clashes.location}, which is {whose} of the"
                 ~ " workspace {clashes.workspace_id}. {mend}",
                 whose="case when clashes.is_former then 'a former location' else 'that' end",
-                mend="case when clashes.is_former then 'Choose another, or delete the former one: outstage prune'"
+                mend="case when lower(given.workspace_id) = lower(clashes.workspace_id)"
+                ~ " and given.workspace_id <> clashes.workspace_id"
+                ~ " then 'Letter case does not tell folders apart. If it is the same customer, spell its ID as before.'"
+                ~ " when clashes.is_former then 'Choose another, or delete the former one: outstage prune'"
                 ~ " else 'Give each a folder of its own.' end",
             ) }}
         ) as problem

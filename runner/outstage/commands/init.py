@@ -38,6 +38,9 @@ NEW_PROFILE = """\
       path: warehouse.duckdb
 """
 
+# The warehouse, the files and the log hold customers' data.
+NEW_GITIGNORE = "*.duckdb\n*.duckdb.wal\n/dbt_packages/\n/exports/\n/logs/\n/target/\n"
+
 
 @click.command()
 @click.option(
@@ -76,5 +79,6 @@ def _start_project(folder: Path) -> None:
         name = "analytics"
     (folder / "models").mkdir(parents=True, exist_ok=True)
     (folder / "dbt_project.yml").write_text(NEW_PROJECT.format(name=name))
-    if not (folder / "profiles.yml").exists():
-        (folder / "profiles.yml").write_text(NEW_PROFILE.format(name=name))
+    for path, text in {"profiles.yml": NEW_PROFILE.format(name=name), ".gitignore": NEW_GITIGNORE}.items():
+        if not (folder / path).exists():
+            (folder / path).write_text(text)

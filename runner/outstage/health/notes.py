@@ -24,7 +24,7 @@ def notes_on(export: Row, survey: Row) -> list[Note]:
         notes += _run_notes(export, survey)
         notes += _dataset_notes(export) if export["kind"] == "dataset" else []
         if not export.get("is_publishing", True):
-            notes.append(Note("targets", "This target publishes nothing: it is not among targets."))
+            notes.append(Note("targets", "This target publishes nothing: it is not among the segment's targets."))
         notes += _warning_notes(export)
     elif export["last_run"]["message"]:
         notes.append(Note("failed", export["last_run"]["message"]))

@@ -57,6 +57,22 @@
 
     union all
 
+    {% if outstage.name_case() == "lower" %}
+        {# Format 1 took the schema Ö_elm for ö_elm. A new one beside it would leave the customer reading old rows. #}
+        select
+            'lowercased_schema',
+            ours.segment,
+            {{ outstage.say(
+                "the workspace {ours.workspace_id} lies in {stored.schema_name}, which to DuckDB is another schema than"
+                ~ " {ours.schema_name}. Make generate_schema_name give it in lowercase."
+            ) }}
+        from ours
+        inner join {{ stored_workspaces }} as stored on lower(ours.schema_name) = stored.schema_name
+        where ours.schema_name <> stored.schema_name and not stored.is_retired
+
+        union all
+    {% endif %}
+
     select
         'workspace_in_two_segments',
         {{ segment }},
