@@ -34,9 +34,15 @@
 #}
 {% macro record_alerts(run, endpoints, signs, whole_runs) %}
     {% set alerts, is_chosen = run.state.alerts, outstage.is_in("endpoint", endpoints) %}
+    {% set chosen = outstage.rows_where(alerts, is_chosen) %}
+    {% set shown = outstage.load_rows(run, "alert_signs", outstage.alert_sign_columns(), signs) %}
+    {% if signs %}
+        {% set relapses = outstage.nested(outstage.relapses(chosen, shown, run.state.export_summary)) %}
+        {% do outstage.send(outstage.delete_listed(alerts, relapses, ["endpoint", "export_id", "kind"])) %}
+    {% endif %}
     {% set updated = outstage.store(run, "updated_alerts", outstage.updated_alerts(
-        outstage.rows_where(alerts, is_chosen),
-        outstage.load_rows(run, "alert_signs", outstage.alert_sign_columns(), signs),
+        chosen,
+        shown,
         outstage.given_rows({"export_id": "text", "status": "text"}, whole_runs),
         run.now,
     )) %}

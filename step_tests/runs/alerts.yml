@@ -13,6 +13,9 @@ models:
   - name: step_updated_alerts
     description: The step updated_alerts, after whole runs in which the export well succeeded and ill failed.
     config: *step
+  - name: step_relapses
+    description: The step relapses.
+    config: *step
   - name: step_alert_news
     description: The step alert_news, for the exports a to d.
     config: *step
@@ -32,6 +35,35 @@ unit_tests:
     expect:
       rows:
         - {endpoint: new, kind: mark, run_id: r5}
+
+  - name: a_failure_is_a_relapse_only_after_a_success_since_the_mark
+    model: step_relapses
+    config: *test
+    given:
+      - input: ref('outstage_alerts')
+        format: csv
+        rows: |
+          endpoint,export_id,kind,run_id,is_told
+          e,,mark,r3,
+          e,back,failure,r1,true
+          e,still,failure,r1,true
+          e,well,failure,r1,true
+      - input: ref('input_alert_signs')
+        format: csv
+        rows: |
+          export_id,kind,is_own
+          back,failure,true
+          still,failure,true
+      - input: ref('export_summary')
+        format: csv
+        rows: |
+          export_id,run_id,status
+          still,r2,Success
+          back,r4,Success
+          well,r5,Success
+    expect:
+      rows:
+        - {endpoint: e, export_id: back, kind: failure}
 
   - name: missed_failures_are_each_exports_last_five_since_the_mark
     model: step_missed_failures

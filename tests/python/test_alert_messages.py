@@ -37,6 +37,7 @@ def hook():
             "1 row, such as one of the client a, with the key [k: x, l: y].",
             "2 rows, such as one with the key [k: z, l: w].",
         ),
+        ('invalid date field format: "soon"', 'invalid date field format: "never"'),
         ("Could not convert string 'abc' to INT32", "Could not convert string 'n/a' to INT32"),
     ],
 )

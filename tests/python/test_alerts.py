@@ -1,5 +1,6 @@
 """Alerts and the heartbeat over runs of real dbt, against loopback servers."""
 
+import json
 import logging
 import os
 import random
@@ -283,6 +284,45 @@ class Oracle:
         }
         self.told_cause, self.unsent, self.owes_warning = self.cause, set(), False
         return [words for words, is_due in news.items() if is_due]
+
+
+@pytest.mark.long
+def test_a_failure_that_returns_after_a_rerun_by_hand_alerts_again(project, hook, monkeypatch):
+    with_dataset(project, "metric_value")
+    project.run(code=1)
+    set_view(project, "well")
+    with monkeypatch.context() as by_hand:
+        by_hand.delenv("OUTSTAGE_ALERT_URLS")
+        project.run()
+    set_view(project, "metric_value")
+
+    project.run(code=1)
+    project.run(code=1)
+
+    assert hook.headlines() == ["m is failing"] * 2
+
+
+@pytest.mark.long
+def test_a_target_that_only_checks_announces_no_recovery_of_another(duck, hook):
+    outputs = dict.fromkeys(["dev", "prod"], duck.db.profile)
+    duck.write("profiles.yml", json.dumps({"acme": {"target": "dev", "outputs": outputs}}))
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.db.sql("create schema {s}_elm; create table {s}_elm.t as select 1")
+    duck.configure(segments={"c": {"workspaces": ["elm"], "targets": ["prod"]}})
+
+    duck.run("--target", "prod", code=1)
+    duck.run()
+
+    assert hook.headlines() == ["c is failing", "c has a new warning"]
+
+
+def test_validate_says_how_to_mend_a_plain_web_address_and_a_bare_host(duck, monkeypatch):
+    monkeypatch.setenv("OUTSTAGE_ALERT_URLS", "http://127.0.0.1:9/hook")
+    monkeypatch.setenv("OUTSTAGE_HEARTBEAT_URL", "127.0.0.1:9/ping")
+
+    stderr = duck.cli("validate").stderr
+
+    assert "json:// for http://" in stderr and "HEARTBEAT_URL will not be called" in stderr and "127" not in stderr
 
 
 @pytest.mark.long

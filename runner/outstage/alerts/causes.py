@@ -15,6 +15,7 @@ INCIDENTALS = re.compile(
     | with\ the\ key\ \[[^]]*\]
     | such\ as\ (?>\[[^]]*\]|.)*?(?=[.,]\s|\.?$)               # an example
     | (?<=string\ )'[^']*' | (?<=value\ )'[^']*' | (?<=role\ )'[^']*' | (?<=share\ )'[^']*'
+    | (?<=format:\ )"[^"]*"
     | \b(?:mon|tue|wed|thu|fri|sat|sun),\ \d+\ [a-z]{3}\b     # an HTTP date
     | \d{4}-\d\d-\d\d(?:[t\ ][\d:.]+z?)?
     | \b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b         # a query ID

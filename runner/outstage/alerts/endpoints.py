@@ -43,7 +43,7 @@ def endpoint_warnings() -> list[str]:
     endpoints = given_endpoints()
     troubles = call_all([partial(_check, endpoint) for endpoint in endpoints], DEADLINE_SECONDS) if endpoints else []
     return [
-        f"{endpoint} will get no alerts: {trouble}. Correct it."
+        f"{endpoint} will get no alerts: {trouble}. {_advice(endpoint)}"
         for endpoint, trouble in zip(endpoints, troubles, strict=True)
         if trouble
     ]
@@ -57,6 +57,11 @@ def send(messages: Mapping[Endpoint, Message]) -> list[Endpoint]:
         if trouble:
             echo(f"warning: The alert to {endpoint} was not sent: {trouble}.", colour="yellow", err=True)
     return [endpoint for endpoint, trouble in outcomes.items() if not trouble]
+
+
+def _advice(endpoint: Endpoint) -> str:
+    is_web = endpoint.url.lower().startswith("http")
+    return "For a webhook, write json:// for http:// and jsons:// for https://." if is_web else "Correct it."
 
 
 def _check(endpoint: Endpoint) -> str | None:

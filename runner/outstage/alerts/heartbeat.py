@@ -1,6 +1,7 @@
 """OUTSTAGE_HEARTBEAT_URL, which is called as Healthchecks expects."""
 
 import os
+import re
 from functools import partial
 from typing import Literal
 from urllib.parse import urlsplit
@@ -10,12 +11,20 @@ from outstage.wrapping import echo
 
 VARIABLE = "OUTSTAGE_HEARTBEAT_URL"
 DEADLINE_SECONDS = 10.0
+WEB_URL = re.compile(r"https?://[^/?#]", re.IGNORECASE)
+NOT_WEB = "it is not an http or https URL"
 
 Signal = Literal["start", "success", "fail"]
 
 
 def given_url() -> str:
     return os.environ.get(VARIABLE, "").strip()
+
+
+def heartbeat_warnings() -> list[str]:
+    """For `outstage validate`. Nothing is called."""
+    is_wrong = given_url() and not WEB_URL.match(given_url())
+    return [f"{VARIABLE} will not be called: {NOT_WEB}. Correct it."] if is_wrong else []
 
 
 def beat(signal: Signal) -> None:
@@ -29,8 +38,8 @@ def _call(url: str, signal: Signal) -> str | None:
     import requests
 
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        return "it is not an http or https URL"
+    if not WEB_URL.match(url):
+        return NOT_WEB
     if signal != "success":
         url = parts._replace(path=f"{parts.path.rstrip('/')}/{signal}").geturl()
     with requests.get(url, timeout=DEADLINE_SECONDS, stream=True) as reply:  # The body is never read.

@@ -14,7 +14,8 @@ class AlertLog:
     def __init__(self, session: Session, endpoints: Sequence[Endpoint], dead_run_ids: Sequence[str]) -> None:
         """Opened before the exports, so that even an endpoint's first run is alerted for if it is killed."""
         self._session = session
-        self._endpoints = {endpoint.key: endpoint for endpoint in endpoints}
+        # Two targets may share a state, and one that only checks a stage cannot tell that the other has recovered.
+        self._endpoints = {f"{endpoint.key}/{session.settings['target']}": endpoint for endpoint in endpoints}
         first_run_id = min([*dead_run_ids, new_run_id()])
         self._missed_run_ids = Run(session).api.open_alerts(list(self._endpoints), first_run_id)
 

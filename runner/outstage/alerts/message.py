@@ -1,5 +1,6 @@
 """An alert's words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +14,7 @@ TITLE_LIMIT = 200
 ENTRY_LIMIT = 900
 ENTRIES_LIMIT = 2800
 NAMES_SHOWN = 3
+COMMAND = re.compile(r"\b(outstage|dbt) (prune|run|backfill|delete|resend|seed)\b")
 
 # In the order of a message: the words for one export, and for several.
 HEADINGS: dict[NewsKind, tuple[str, str]] = {
@@ -59,7 +61,7 @@ def stopped_message(sender: Sender, cause: str) -> Message:
     paragraphs = [
         sender.safe(cause, ENTRIES_LIMIT),
         sender.safe(f"Mend this, and check with: {sender.command('validate')}", ENTRY_LIMIT),
-        "The warehouse has no record of this alert, so every run repeats it until then.",
+        "The warehouse has no record of this alert, so every run repeats it until that is mended.",
     ]
     return sender.message("the run failed", paragraphs, "failure")
 
@@ -75,6 +77,9 @@ def news_message(sender: Sender, news: Sequence[News], symptoms: Mapping[str, Ma
             shown.append(f"And {len(entries) - len(shown):,} more, which export_summary has.")
             break
         shown.append(text)
+
+    if sender.target and any(map(COMMAND.search, shown)):
+        shown.append(sender.safe(f"Give any command above --target {sender.target}.", ENTRY_LIMIT))
 
     headline = "; ".join(_heading(kind, [row["export_id"] for row in rows]) for kind, rows in kinds.items())
     is_failing, failing_count = bool(kinds.keys() & {"failing", "failing_anew"}), int(news[0]["failing_count"])

@@ -3,6 +3,7 @@ import sys
 import click
 
 from outstage.alerts.endpoints import endpoint_warnings
+from outstage.alerts.heartbeat import heartbeat_warnings
 from outstage.api_types import Finding
 from outstage.commands.common import dbt_options
 from outstage.destinations import destinations_of
@@ -20,7 +21,7 @@ Exports = dict[str, dict[str, list[Finding]]]
 @dbt_options
 def validate(options: DbtOptions, as_json: bool) -> None:
     """Check settings, connection, columns, registries and locations, and list every problem."""
-    for warning in endpoint_warnings():
+    for warning in [*endpoint_warnings(), *heartbeat_warnings()]:
         echo(f"warning: {warning}", colour="yellow", err=True)
     with open_session(options) as session:
         exports: Exports = {}
