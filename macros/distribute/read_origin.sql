@@ -1,7 +1,7 @@
 {#
     The `rows` of a registry's model or source, with the named columns and is_numeric, and `warnings` about its other
-    columns. Of each list in `required`, it must have at least one. Where it `gives_clients`, a heading such as Client ID
-    is refused.
+    columns. Of each list in `required`, it must have at least one. Where it `gives_clients`, a heading such as
+    Client ID is refused.
 #}
 {% macro read_origin(origin, names, required, has_text_ids, gives_clients=true) %}
     {% set relation = outstage.origin_relation(origin) %}

@@ -35,7 +35,8 @@
 
 {# A terminal would obey control characters in a user's ID. A line break becomes a space, and the others a "?". #}
 {% macro printable(text) %}
-    {{ return(outstage.replace_matches("replace(" ~ text ~ ", chr(10), ' ')", "[[:cntrl:]\u0080-\u009f]", "?")) }}
+    {% set one_line = "replace(" ~ outstage.exact_text(text) ~ ", chr(10), ' ')" %}
+    {{ return(outstage.replace_matches(one_line, "[[:cntrl:]\u0080-\u009f]", "?")) }}
 {% endmacro %}
 
 {# The same for a message that Jinja holds, which may have several lines. #}

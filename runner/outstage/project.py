@@ -11,16 +11,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from outstage import dbt_wording
 from outstage.errors import BadSetup, Busy, MacroError
 
 PACKAGE = "outstage"
 MESSAGE_LIMIT = 4000
 BUILD_TAG = "outstage_requested"
-SEED_ADVICE = "If its columns have changed, run: dbt seed --full-refresh"
-ATTACH_ADVICE = (
-    "If an on-run-start hook attaches that database, list it under attach in the dbt profile instead, since the runner "
-    "runs hooks only while it builds."
-)
 
 
 @dataclass(frozen=True)
@@ -44,41 +40,6 @@ def error_text(error: BaseException) -> str:
 
     text = scrub_secrets(str(getattr(error, "msg", None) or error) or type(error).__name__, env_secrets())
     return re.sub(r"\n+LINE \d+: .*\n *\^+\s*$", "", text).strip()[:MESSAGE_LIMIT]
-
-
-def _activity(manifest: Any, node_id: str) -> tuple[str, str]:
-    """What dbt does with a node, and to what: ("testing", "orders.id (not_null)") or ("building", "orders")."""
-    node = manifest.nodes.get(node_id) or manifest.unit_tests[node_id]
-    if node.resource_type == "unit_test":
-        return "testing", f"{node.model} ({node.name})"
-    if node.resource_type != "test":
-        return "running" if node.resource_type == "operation" else "building", node.name
-    generic = getattr(node, "test_metadata", None)
-    parents = [manifest.nodes.get(parent) or manifest.sources.get(parent) for parent in node.depends_on_nodes]
-    tested = manifest.nodes.get(getattr(node, "attached_node", None)) or next(filter(None, parents), None)
-    subject = ".".join(filter(None, [tested and tested.name, getattr(node, "column_name", None)]))
-    return "testing", f"{subject} ({generic.name if generic else node.name})".strip()
-
-
-def _build_failure(manifest: Any, node: Any, message: str) -> str:
-    verb, subject = _activity(manifest, node.unique_id)
-    place = f"{node.name}, the test of {subject}" if verb == "testing" else node.name
-    advice = f" {SEED_ADVICE} --select {node.name}." if node.resource_type == "seed" else ""
-    return f"dbt build failed at {place}.{advice} {message}"[:MESSAGE_LIMIT]
-
-
-def _load_failure(error: BaseException) -> str:
-    """Why `dbt parse` failed."""
-    if isinstance(error, OSError):
-        return (
-            f"dbt cannot use a file or folder: {error}. If the project's folder is read-only, set DBT_LOG_PATH and "
-            "DBT_TARGET_PATH to folders that can be written."
-        )
-    text = str(error).strip()
-    if "No dbt_project.yml found" in text:
-        return f"There is no dbt project here. Start one with outstage init, or give --project-dir. {text}"
-    is_profiles = re.search(r"Could not find profile|does not have a target named|Credentials in profile", text)
-    return f"{'dbt cannot use the profile' if is_profiles else 'The dbt project does not parse'}. {text}"
 
 
 def _defer_serializers() -> None:
@@ -157,7 +118,7 @@ class DbtProject:
         if outcome.success:
             self._keep_compiled_macros(outcome.result)
             return outcome.result
-        self.parse_error = _load_failure(outcome.exception)[:MESSAGE_LIMIT]
+        self.parse_error = dbt_wording.load_failure(outcome.exception)[:MESSAGE_LIMIT]
         try:
             return self._parse_package_alone()
         except Exception:
@@ -208,15 +169,8 @@ class DbtProject:
             raise MacroError(self.explained(error)) from error
 
     def explained(self, error: Exception) -> str:
-        """A macro's error. DuckDB reports a database that is not attached as a missing schema."""
-        text = error_text(error)
-        is_missing = re.search(r'schema ".*" does not exist|not a catalog|Catalog .* does not exist', text)
-        return f"{text} {ATTACH_ADVICE}" if is_missing and self._attaches_in_hook() else text
-
-    def _attaches_in_hook(self) -> bool:
-        hooks = [node for node in self._manifest.nodes.values() if "on-run-start" in node.tags]
-        called = [self._manifest.macros[name].macro_sql for hook in hooks for name in hook.depends_on.macros]
-        return any("attach" in code.lower() for code in [*(hook.raw_code for hook in hooks), *called])
+        """A macro's error, with what the project can tell of its cause."""
+        return dbt_wording.with_attach_advice(self._manifest, error_text(error))
 
     def _macros_of(self, adapter: Any) -> Mapping[str, Callable[..., Any]]:
         """The package's macros in one dbt context, which lasts until a build replaces the adapter."""
@@ -274,7 +228,7 @@ class DbtProject:
 
         def report(event: Any) -> None:
             if event.info.name == "NodeStart":
-                on_node(" ".join(_activity(manifest, event.data.node_info.unique_id)))
+                on_node(" ".join(dbt_wording.activity(manifest, event.data.node_info.unique_id)))
 
         # A selector cannot spell a path that has a space or a comma.
         for node_id in node_ids:
@@ -295,7 +249,7 @@ class DbtProject:
                 node = result.node
                 blamed = {"test": node.depends_on_nodes, "unit_test": node.depends_on_nodes, "operation": node_ids}
                 for node_id in blamed.get(node.resource_type, [node.unique_id]):
-                    failures[node_id] = _build_failure(manifest, node, result.message)
+                    failures[node_id] = dbt_wording.build_failure(manifest, node, result.message)[:MESSAGE_LIMIT]
         for result in outcome.result:
             if result.status == "skipped" and not self.upstream([result.node.unique_id]).intersection(failures):
                 failures[result.node.unique_id] = f"dbt build skipped {result.node.name}."

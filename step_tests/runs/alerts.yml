@@ -49,11 +49,9 @@ unit_tests:
           e,still,failure,r1,true
           e,well,failure,r1,true
       - input: ref('input_alert_signs')
-        format: csv
+        format: sql
         rows: |
-          export_id,kind,is_own
-          back,failure,true
-          still,failure,true
+          select *, 'failure' as kind, true as is_own from (values ('back'), ('still')) as given(export_id)
       - input: ref('export_summary')
         format: csv
         rows: |

@@ -1,0 +1,55 @@
+"""Puts what dbt does, and why it fails, into a user's words."""
+
+import re
+from typing import Any
+
+SEED_ADVICE = "If its columns have changed, run: dbt seed --full-refresh"
+ATTACH_ADVICE = (
+    "If an on-run-start hook attaches that database, list it under attach in the dbt profile instead, since the runner "
+    "runs hooks only while it builds."
+)
+
+
+def activity(manifest: Any, node_id: str) -> tuple[str, str]:
+    """What dbt does with a node, and to what: ("testing", "orders.id (not_null)") or ("building", "orders")."""
+    node = manifest.nodes.get(node_id) or manifest.unit_tests[node_id]
+    if node.resource_type == "unit_test":
+        return "testing", f"{node.model} ({node.name})"
+    if node.resource_type != "test":
+        return "running" if node.resource_type == "operation" else "building", node.name
+    generic = getattr(node, "test_metadata", None)
+    parents = [manifest.nodes.get(parent) or manifest.sources.get(parent) for parent in node.depends_on_nodes]
+    tested = manifest.nodes.get(getattr(node, "attached_node", None)) or next(filter(None, parents), None)
+    subject = ".".join(filter(None, [tested and tested.name, getattr(node, "column_name", None)]))
+    return "testing", f"{subject} ({generic.name if generic else node.name})".strip()
+
+
+def build_failure(manifest: Any, node: Any, message: str) -> str:
+    verb, subject = activity(manifest, node.unique_id)
+    place = f"{node.name}, the test of {subject}" if verb == "testing" else node.name
+    advice = f" {SEED_ADVICE} --select {node.name}." if node.resource_type == "seed" else ""
+    return f"dbt build failed at {place}.{advice} {message}"
+
+
+def load_failure(error: BaseException) -> str:
+    """Why `dbt parse` failed."""
+    if isinstance(error, OSError):
+        return (
+            f"dbt cannot use a file or folder: {error}. If the project's folder is read-only, set DBT_LOG_PATH and "
+            "DBT_TARGET_PATH to folders that can be written."
+        )
+    text = str(error).strip()
+    if "No dbt_project.yml found" in text:
+        return f"There is no dbt project here. Start one with outstage init, or give --project-dir. {text}"
+    is_profiles = re.search(r"Could not find profile|does not have a target named|Credentials in profile", text)
+    return f"{'dbt cannot use the profile' if is_profiles else 'The dbt project does not parse'}. {text}"
+
+
+def with_attach_advice(manifest: Any, error: str) -> str:
+    """DuckDB reports a database that is not attached as a missing schema."""
+    if not re.search(r'schema ".*" does not exist|not a catalog|Catalog .* does not exist', error):
+        return error
+    hooks = [node for node in manifest.nodes.values() if "on-run-start" in node.tags]
+    called = [manifest.macros[name].macro_sql for hook in hooks for name in hook.depends_on.macros]
+    attaches = any("attach" in code.lower() for code in [*(hook.raw_code for hook in hooks), *called])
+    return f"{error} {ATTACH_ADVICE}" if attaches else error
