@@ -4,6 +4,7 @@
         "token": "text",
         "holder": "text",
         "expires_at": "timestamp",
+        "session_ids": "text",
     },
     is_disposable=true,
     has_blank_row=true,

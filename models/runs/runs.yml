@@ -47,6 +47,8 @@ models:
         description: Its process and host.
       - name: expires_at
         description: When another run may take over, by the warehouse's clock.
+      - name: session_ids
+        description: The holder's sessions, whose queries a run that takes over cancels.
 
   - name: outstage_meta
     description: One row that says which format the state has and where it belongs. Building this model migrates the state.

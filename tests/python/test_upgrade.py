@@ -158,7 +158,7 @@ def test_state_from_before_the_formats_last_step_takes_that_step(duck):
     duck.configure(segments={"c": {"workspaces": ["elm"]}})
     duck.run()
     duck.db.sql("alter table {s}.outstage_meta drop revision; alter table {s}.outstage_objects drop needs_recheck")
-    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(4,)]
+    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(5,)]
 
     duck.db.sql("update {s}.outstage_meta set revision = 1; alter table {s}.outstage_workspaces drop snowflake_share")
     for name in ("locations", "files", "workspace_summaries"):

@@ -1,7 +1,7 @@
 {% macro state_format() %} {{ return(2) }} {% endmacro %}
 
 {# Raised when the format gains steps before its release, so that state from an earlier commit takes them too. #}
-{% macro format_revision() %} {{ return(4) }} {% endmacro %}
+{% macro format_revision() %} {{ return(5) }} {% endmacro %}
 
 {#
     The steps from each format to the next, in order. The format is stamped only after the last, so after a kill they
@@ -55,6 +55,7 @@
         outstage.added_column(2, state, "files", "is_tainted", "boolean"),
         outstage.added_table(2, "row_counts"),
         outstage.added_table(2, "alerts"),
+        outstage.lease_sessions_column(state),
     ]) }}
 {% endmacro %}
 
@@ -72,6 +73,11 @@
     update {{ objects }}
     set predates_guard = snapshot_name is not null and not has_client_id, needs_recheck = snapshot_name is not null
     where needs_recheck is null
+{% endmacro %}
+
+{# The runner migrates under the lease, so it takes this step before the others too. #}
+{% macro lease_sessions_column(state) %}
+    {{ return(outstage.added_column(2, state, "lease", "session_ids", "text")) }}
 {% endmacro %}
 
 {% macro added_column(format, state, table, name, kind) %}
