@@ -85,3 +85,18 @@ def test_each_focus_sub_account_gets_its_own_rows(project):
     for account in accounts:
         own = sorted((row[1:] for row in rows if row[0] == account), key=repr)
         assert project.rows(f"{re.sub('[^A-Za-z0-9_]', '_', account)}.costs") == own
+
+
+def test_the_focus_view_keeps_a_zoned_time_in_any_session_zone(duck):
+    others = ", ".join(f"null::varchar as {name}" for name in FOCUS[2:])
+    start = "timestamptz '2026-03-04 23:00:00+00' as ChargePeriodStart"
+    duck.db.sql(f"create table {{s}}.focus as select {start}, 1 as BilledCost, {others}")
+    source = {"name": "billing", "schema": duck.db.schema, "tables": [{"name": "focus"}]}
+    duck.write("models/sources.yml", yaml.dump({"sources": [source]}))
+    duck.write("models/costs.sql", (REPOSITORY / "examples/focus/focus_metrics.sql").read_text())
+    duck.write_profile(settings={"TimeZone": "Asia/Tokyo"})
+    duck.configure({"m": {"model": "costs"}})
+
+    duck.run("--build")
+
+    assert duck.events("event_time") == [(datetime(2026, 3, 4, 23),)]
