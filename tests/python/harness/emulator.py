@@ -1,22 +1,24 @@
-"""fakesnow on loopback, patched where it differs from Snowflake's documentation: python emulator.py LOG
+"""fakesnow on loopback, patched where it differs from Snowflake's documentation: python emulator.py LOG [DELAY]
 
-Prints its port, and appends each statement it receives to LOG as a JSON string.
+Prints its port, and appends each statement it receives to LOG as a JSON string. Each request waits DELAY seconds.
 """
 
 import json
+import re
 import socket
 import sys
 import threading
 from contextlib import nullcontext
 from pathlib import Path
 
+import emulator_network
 import emulator_shortcuts
 import pyarrow
 import uvicorn
 from fakesnow import arrow, info_schema, macros, transforms, variables
 from fakesnow.cursor import FakeSnowflakeCursor as Cursor
 from fakesnow.rowtype import describe_as_rowtype
-from fakesnow.server import app, shared_fs
+from fakesnow.server import shared_fs
 from fakesnow.transforms.transforms import SQL_DESCRIBE_TABLE
 from snowflake.connector.errors import ProgrammingError
 from sqlglot import exp, parse_one
@@ -78,6 +80,12 @@ def execute(self, command, *args, **kwargs):
     text = command.strip().lower()
     verb = text.split(None, 1)[0].rstrip(";")
 
+    if emulator_network.obeys(text):
+        return stock_execute(self, DONE)
+    if text == "select 'count held statements'":
+        return stock_execute(self, f"select {emulator_network.held_count()}")
+    emulator_network.wait_if_held(self._conn, text)
+
     if text.startswith("alter session"):
         if "transaction_abort_on_error" in text:
             session.aborts_on_error = "true" in text
@@ -106,11 +114,23 @@ def execute(self, command, *args, **kwargs):
 
     try:
         # Snowflake queues writers where DuckDB would report a conflict.
-        with writers if verb in ("update", "create") and "temporary" not in text[:40] else nullcontext():
-            return stock_execute(self, command, *args, **kwargs)
+        with writers if verb in ("update", "create", "drop") and "temporary" not in text[:40] else nullcontext():
+            return execute_with_consequences(self, command, *args, **kwargs)
     except Exception:
         session.is_aborted = session.in_transaction and session.aborts_on_error
         raise
+
+
+def execute_with_consequences(cursor, command, *args, **kwargs):
+    """Stock forgets that a table is transient, and that a new schema becomes the current one."""
+    stock_execute(cursor, command, *args, **kwargs)
+    if created := re.match(
+        r"(?i)\s*create or replace transient table (.+?) (default_ddl_collation|as|copy)\b", command
+    ):
+        cursor._duck_conn.execute(f"comment on table {created[1]} is 'transient'")
+    elif created := re.match(r'(?i)\s*create schema (?:if not exists )?((?:"[^"]*"|[\w.])+)', command):
+        stock_execute(cursor, f"use schema {created[1]}")
+    return cursor
 
 
 def describe(self):
@@ -209,8 +229,12 @@ def patch():
     macros.FS_FLATTEN.template += """;
         create or replace macro ${catalog}._fs_sorted_object(k, v) as
         to_json(map_from_entries(list_sort(list({'key': k, 'value': v}))))"""
-    # INFORMATION_SCHEMA.TABLES lists no views.
-    info_schema.SQL_CREATE_INFORMATION_SCHEMA_TABLES_VIEW.template += """
+    # INFORMATION_SCHEMA.TABLES lists no views, and no table as transient.
+    tables_view = info_schema.SQL_CREATE_INFORMATION_SCHEMA_TABLES_VIEW
+    tables_view.template = tables_view.template.replace(
+        """'NO' AS "IS_TRANSIENT\"""", """if(tables.comment = 'transient', 'YES', 'NO') AS "IS_TRANSIENT\""""
+    )
+    tables_view.template += """
         union all by name
         select database_name TABLE_CATALOG, schema_name TABLE_SCHEMA, view_name TABLE_NAME, 'VIEW' TABLE_TYPE
         from duckdb_views where database_name = '${catalog}' and schema_name != '_fs_information_schema'"""
@@ -221,4 +245,5 @@ if __name__ == "__main__":
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(listener.getsockname()[1], flush=True)
+    app = emulator_network.delayed_app(float(sys.argv[2]) if sys.argv[2:] else 0)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

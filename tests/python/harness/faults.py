@@ -83,6 +83,9 @@ class Process:
         self._process.start()
         self.pid, self.sentinel = self._process.pid, self._process.sentinel
 
+    def send(self, signal_number):
+        os.kill(self.pid, signal_number)
+
     def paused(self):
         self._gate.wait()
         return self

@@ -26,6 +26,11 @@ def statement_faults(statements):
     faults = [f"too long: {text[:200]}" for text in statements if len(text) > SIZE_LIMIT]
     faults += [text[:200] for text in statements if text.startswith("DDL inside a transaction")]
     statements = [text for text in statements if not text.endswith(UNCHECKED)]
+    # Snowflake's manual lets one ALTER SESSION set several parameters, and sqlfluff does not.
+    statements = [
+        text.replace(", ", "; alter session set ") if text.startswith("alter session set") else text
+        for text in statements
+    ]
     linter = Linter(config=FluffConfig(overrides={"dialect": "snowflake", "templater": "raw"}))
     for text in {shape(text): text for text in map(without_later_rows, statements)}.values():
         faults += [f"{violation.desc()[:300]} in: {text[:200]}" for violation in linter.parse_string(text).violations]
