@@ -8,7 +8,7 @@
 {% macro package_macros() %} {{ return(outstage) }} {% endmacro %}
 
 {% macro api_begin_session(run) %}
-    {% do outstage.send_each(outstage.session_statements("outstage").begin) %}
+    {% do outstage.send_each(outstage.session_statements(is_runner=true).begin) %}
 {% endmacro %}
 
 {% macro api_inspect_state(run) %}
@@ -24,6 +24,9 @@
     {% endfor %}
     {% do outstage.create_state(found, names) %}
     {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
+    {% if run.engine.needs_lease and found.tables.lease.kind and not outstage.is_current(found) %}
+        {% do outstage.send(outstage.lease_sessions_column(run.state).statement) %}
+    {% endif %}
 {% endmacro %}
 
 {% macro api_migrate_state(run, found) %} {% do outstage.migrate_state(run, found) %} {% endmacro %}
@@ -33,8 +36,18 @@
     {{ return(outstage.read_only_state(run, found, written + ["locations", "files"] if for_distribution else [])) }}
 {% endmacro %}
 
-{% macro api_claim_lease(run, token, holder, is_renewal) %}
-    {{ return(outstage.claim_lease(run, token, holder, is_renewal)) }}
+{% macro api_read_lease(run) %} {{ return(outstage.read_lease(run)) }} {% endmacro %}
+
+{% macro api_claim_lease(run, token, holder, former_token) %}
+    {{ return(outstage.claim_lease(run, token, holder, former_token)) }}
+{% endmacro %}
+
+{% macro api_renew_lease(run, token, session_ids) %}
+    {{ return(outstage.renew_lease(run, token, session_ids)) }}
+{% endmacro %}
+
+{% macro api_cancel_queries(run, session_id) %}
+    {% do outstage.send(outstage.cancel_statement(session_id)) %}
 {% endmacro %}
 
 {% macro api_release_lease(run, token) %} {% do outstage.release_lease(run, token) %} {% endmacro %}

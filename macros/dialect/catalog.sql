@@ -21,6 +21,11 @@
     {{ return(outstage.dialect("catalog_tables")(database, schemas)) }}
 {% endmacro %}
 
+{# catalog_tables, with is_transient for a table that has less protection than its schema allows. #}
+{% macro catalog_with_transience(database, schemas) %}
+    {{ return(outstage.dialect("catalog_with_transience")(database, schemas)) }}
+{% endmacro %}
+
 {# A select of schema_name, for each schema of a database. #}
 {% macro catalog_schemas(database) %} {{ return(outstage.dialect("catalog_schemas")(database)) }} {% endmacro %}
 

@@ -2,7 +2,7 @@
 {% macro audit_workspaces(run) %}
     {% set state = outstage.read_only_state(run, outstage.inspect_state(run), []) %}
     {% set reader = dict(run, state=state) %}
-    {% set catalog, findings = outstage.read_catalog(run), [] %}
+    {% set catalog, findings = outstage.read_catalog(reader), [] %}
     {% set segments = run.settings.segments | reject("in", outstage.segments_with(run, "load_as", "none")) | list %}
     {% for object in outstage.query(
         outstage.stored_objects(state.objects, catalog, run.home[1])

@@ -9,7 +9,11 @@
 
     {% set stage = outstage.check_objects(run, segment, checked, catalog, request.reset) %}
     {% do outstage.fail_on(outstage.check_numeric_ids(run, segment, checked, stage), "Segment " ~ segment.name) %}
-    {% do outstage.record_objects(run, segment, stage.objects, stage.plan) %}
+    {% if outstage.record_objects(run, segment, stage.objects, stage.plan) and run.engine.has_transient_tables %}
+        {# An object may have just left the stage. #}
+        {% set plan = outstage.preserve_plan(outstage.held_now(run, outstage.read_catalog(run))) %}
+        {% do outstage.apply_plan(run, plan, outstage.handover_actions(), failures) %}
+    {% endif %}
     {% do outstage.load_snapshots(run, segment, stage, catalog, failures, request.is_full) %}
 
     {% set wanted = outstage.wanted_tables(
@@ -24,17 +28,26 @@
         request,
     ) %}
     {% set tables = outstage.store(run, "wanted_tables", wanted) %}
-    {% if outstage.has_rows(tables, "must_publish or must_grant") %}
-        {% set plan = outstage.publish_plan(tables, outstage.nested(outstage.catalog_schemas(run.home[0]))) %}
-        {% do outstage.apply_plan(run, plan, outstage.publish_actions(), failures) %}
-    {% endif %}
+    {% set outlook = outstage.query(outstage.load_outlook(
+        tables,
+        outstage.rows_where(state.load_results, outstage.replaced_results(segment)),
+        failures,
+        outstage.arrivals(run, segment),
+        outstage.nested(outstage.unused_snapshots(run, catalog)),
+    ))[0] %}
+    {% set plan = outstage.publish_plan(tables, outstage.nested(outstage.catalog_schemas(run.home[0]))) %}
+    {% set failed = outstage.apply_plan(run, plan, outstage.publish_actions(), failures) if outlook.has_plan else [] %}
 
     {% set given_warnings = checked.warnings + outstage.idle_setting_warnings(run, segment) %}
     {% set warnings = outstage.gather_warnings(
         run, segment, checked.registry, given_warnings, stage.findings, catalog, failures
     ) %}
-    {% do outstage.record_results(run, segment, tables, failures, warnings, is_narrowed=request.workspaces) %}
-    {% do outstage.fail_on(outstage.drop_unused_snapshots(run, catalog, failures), "Segment " ~ segment.name) %}
+    {% do outstage.record_results(
+        run, segment, tables, failures, warnings, request.workspaces, is_routine=outlook.is_routine and not failed
+    ) %}
+    {% if outlook.has_plan or outlook.may_free_snapshots %}
+        {% do outstage.fail_on(outstage.drop_unused_snapshots(run, catalog, failures), "Segment " ~ segment.name) %}
+    {% endif %}
     {{ return(warnings) }}
 {% endmacro %}
 
@@ -55,16 +68,29 @@
         )) %}
     {% endif %}
     {% do outstage.fail_on(checked.registry_problems, "Segment " ~ segment.name) %}
-    {% do outstage.record_workspaces(run, segment.name, checked.registry, checked.sound_segments) %}
 
-    {% set catalog, failures = outstage.read_catalog(run), outstage.new_failures(run) %}
+    {% set changes = outstage.registry_changes(run, segment.name, checked.registry, checked.sound_segments) %}
+    {% set schemas = (
+        outstage.nested(outstage.known_schemas(run.state.workspaces, run.state.workspace_tables))
+        if run.engine.schemas_per_catalog_read
+        else outstage.no_rows({"schema_name": "text"})
+    ) %}
+    {% set outlook = outstage.query(outstage.registry_outlook(outstage.nested(changes), run.state.files, schemas)) %}
+    {% set has_changes = outlook[0].has_changes %}
+    {% if has_changes %} {% do outstage.record_workspaces(run, changes) %} {% endif %}
+
+    {% set catalog = outstage.read_catalog(
+        run, none if has_changes else outlook | map(attribute="schema_name") | select | list
+    ) %}
+    {% set failures = outstage.new_failures(run) %}
     {% set plan = outstage.handover_plan(outstage.held_now(run, catalog), segment.name) %}
     {% do outstage.apply_plan(run, plan, outstage.handover_actions(), failures) %}
-    {{ return({"checked": checked, "catalog": catalog, "failures": failures}) }}
-{% endmacro %}
-
-{% macro read_catalog(run) %}
-    {{ return(outstage.store(run, "catalog", outstage.catalog_tables(run.home[0]))) }}
+    {{ return({
+        "checked": checked,
+        "catalog": catalog,
+        "failures": failures,
+        "may_have_tainted_files": has_changes or outlook[0].has_tainted_files,
+    }) }}
 {% endmacro %}
 
 {% macro new_failures(run) %}

@@ -80,9 +80,12 @@
 
     {% set no_layouts = outstage.no_rows({"table_name": "text", "has_client_id": "boolean"}) %}
     {% for name, checked in checks.items() %}
-        {% do outstage.record_workspaces(run, name, checked.registry, checked.sound_segments) %}
+        {% do outstage.record_workspaces(
+            run, outstage.registry_changes(run, name, checked.registry, checked.sound_segments)
+        ) %}
         {% do outstage.record_objects(run, segments[name], checked.stage.objects, no_layouts) %}
-    {% else %} {% do outstage.record_workspaces(run, none, outstage.empty_registry(), []) %}
+    {% else %}
+        {% do outstage.record_workspaces(run, outstage.registry_changes(run, none, outstage.empty_registry(), [])) %}
     {% endfor %}
     {% do outstage.send(
         outstage.update_where(run.state.objects, {"is_retired": true}, "not " ~ outstage.is_in("segment", segments))

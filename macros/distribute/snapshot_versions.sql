@@ -26,13 +26,17 @@
     cast({{ outstage.replace_matches(snapshot_name, "^.*_v", "") }} as bigint)
 {%- endmacro %}
 
-{# Returns its failures. #}
-{% macro drop_unused_snapshots(run, catalog, failures) %}
+{% macro unused_snapshots(run, catalog) %}
     {% set state = run.state %}
     {% set objects = outstage.nested(outstage.stored_objects(state.objects, catalog, run.home[1])) %}
-    {% set plan = outstage.unused_snapshots_plan(
-        state.object_versions, objects, state.fields, state.workspace_tables, run.home[1]
-    ) %}
+    {{ return(
+        outstage.unused_snapshots_plan(state.object_versions, objects, state.fields, state.workspace_tables, run.home[1])
+    ) }}
+{% endmacro %}
+
+{# Returns its failures. #}
+{% macro drop_unused_snapshots(run, catalog, failures) %}
+    {% set plan = outstage.unused_snapshots(run, catalog) %}
     {{ return(outstage.apply_plan(run, plan, outstage.snapshot_actions(), failures)) }}
 {% endmacro %}
 

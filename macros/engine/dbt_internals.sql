@@ -8,6 +8,8 @@
     {{ return({"names": cursor.description | map("first") | map("lower") | list, "rows": cursor.fetchall()}) }}
 {% endmacro %}
 
+{% macro changed_row_count(statement) %} {{ return(outstage.send(statement).rowcount) }} {% endmacro %}
+
 {# The vars of dbt_project.yml as written, with their scopes. #}
 {% macro project_vars() %} {{ return(adapter.config.vars.to_dict()) }} {% endmacro %}
 

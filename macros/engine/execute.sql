@@ -25,15 +25,24 @@
     )) }}
 {% endmacro %}
 
-{# One call, because dbt-snowflake's own begin and commit do nothing. #}
+{# One call, because dbt-snowflake's own begin and commit do nothing. A single statement is atomic by itself. #}
 {% macro transaction(statements) %}
-    {% if statements %}
-        {% do outstage.send("begin;\n" ~ statements | map("trim") | join(";\n") ~ ";\ncommit;") %}
+    {% if statements | length == 1 %} {% do outstage.send(statements[0]) %}
+    {% elif statements %} {% do outstage.send("begin;\n" ~ statements | map("trim") | join(";\n") ~ ";\ncommit;") %}
     {% endif %}
 {% endmacro %}
 
 {% macro send_each(statements) %}
     {% for statement in statements %} {% do outstage.send(statement) %} {% endfor %}
+{% endmacro %}
+
+{# Under plain dbt the session goes on to hooks and other models, whose bare names must not land in this schema. #}
+{% macro create_schema_statements(schema, run=none) %}
+    {% set cache = run.cache if run else {} %}
+    {% if "schema_restorers" not in cache %}
+        {% do cache.update(schema_restorers=[] if run and run.catch else outstage.schema_restorers()) %}
+    {% endif %}
+    {{ return(["create schema if not exists " ~ schema] + cache.schema_restorers) }}
 {% endmacro %}
 
 {# All at once where the engine allows; otherwise each commits by itself. #}

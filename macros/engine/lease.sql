@@ -1,41 +1,58 @@
 {#
-    Who holds the warehouse, if anyone. Lease times come from the warehouse's clock, the only one that all runners
-    share.
+    The lease's row. Its times come from the warehouse's clock, the only one that all runners share. `is_abandoned`
+    says that the warehouse has had time to end its holder's queries by itself.
 #}
-{% macro lease_holder(run) %}
-    {% if not run.engine.needs_lease %} {{ return(none) }} {% endif %}
-    {% set held %}
-        select holder
+{% macro read_lease(run) %}
+    {% set clock = outstage.warehouse_clock() %}
+    {% set lease %}
+        select
+            *,
+            token is not null and expires_at > {{ clock }} as is_held,
+            token is null
+            or {{ outstage.plus_seconds("expires_at", run.engine.detached_query_seconds) }} <= {{ clock }}
+            as is_abandoned
         from {{ run.state.lease }} as lease
-        where token is not null and expires_at > {{ outstage.warehouse_clock() }}
     {% endset %}
-    {{ return(outstage.query(held) | map(attribute="holder") | first | default(none)) }}
+    {{ return(outstage.query(lease) | first | default(none)) }}
 {% endmacro %}
 
-{# Takes a free or expired lease, or with `is_renewal` extends only its own. Returns the row as it then is. #}
-{% macro claim_lease(run, token, holder, is_renewal) %}
-    {% set claim %}
+{% macro lease_holder(run) %}
+    {% set lease = outstage.read_lease(run) if run.engine.needs_lease else none %}
+    {{ return(lease.holder if lease and lease.is_held else none) }}
+{% endmacro %}
+
+{# Takes a free lease, or the expired one of `former_token`, and says whether it did. #}
+{% macro claim_lease(run, token, holder, former_token) %}
+    {% set is_free %}
+        token is null
+        {% if former_token %}
+            or (token = {{ outstage.literal(former_token) }} and expires_at <= {{ outstage.warehouse_clock() }})
+        {% endif %}
+    {% endset %}
+    {{ return(outstage.extend_lease(run, {"token": token, "holder": holder}, is_free)) }}
+{% endmacro %}
+
+{# Extends only its own lease, and says whether it did. `session_ids`, if given, replace those that it lists. #}
+{% macro renew_lease(run, token, session_ids) %}
+    {% set values = {"session_ids": session_ids | join(",")} if session_ids else {} %}
+    {{ return(outstage.extend_lease(run, values, outstage.matching({"token": token}))) }}
+{% endmacro %}
+
+{% macro extend_lease(run, values, condition) %}
+    {% set extend %}
         update {{ run.state.lease }}
         set
-            token = {{ outstage.literal(token) }},
-            holder = {{ outstage.literal(holder) }},
+            {% for column, value in values.items() %} {{ column }} = {{ outstage.literal(value) }}, {% endfor %}
             expires_at = {{ outstage.plus_seconds(outstage.warehouse_clock(), run.settings.lease_seconds) }}
-        where
-            token = {{ outstage.literal(token) }}
-            {% if not is_renewal %} or token is null or expires_at <= {{ outstage.warehouse_clock() }} {% endif %}
+        where {{ condition }}
     {% endset %}
-    {% do outstage.send(claim) %}
-    {% set rows = outstage.query("select token, holder, expires_at from " ~ run.state.lease) %}
-    {% if not rows %}
-        {% do outstage.fail(
-            run.state.lease ~ " has lost its row. Drop the table, and the next run creates it again."
-        ) %}
-    {% endif %}
-    {{ return(rows[0]) }}
+    {{ return(outstage.changed_row_count(extend) > 0) }}
 {% endmacro %}
+
+{% macro free_lease() %} {{ return({"token": none, "holder": none, "session_ids": none}) }} {% endmacro %}
 
 {% macro release_lease(run, token) %}
     {% do outstage.send(
-        outstage.update_where(run.state.lease, {"token": none, "holder": none}, outstage.matching({"token": token}))
+        outstage.update_where(run.state.lease, outstage.free_lease(), outstage.matching({"token": token}))
     ) %}
 {% endmacro %}

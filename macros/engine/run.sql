@@ -22,7 +22,7 @@
     }) }}
 {% endmacro %}
 
-{# A run under plain dbt. The runner makes its own, in which `catch` and `progress` are Python functions. #}
+{# A run under plain dbt. The runner makes its own, where `catch`, `progress` and `with_senders` are Python. #}
 {% macro dbt_run() %}
     {{ return(dict(
         outstage.shared_context(),
@@ -32,6 +32,7 @@
         work_tables={},
         catch=none,
         progress=none,
+        with_senders=none,
     )) }}
 {% endmacro %}
 

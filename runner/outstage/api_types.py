@@ -80,6 +80,7 @@ class RunContext(SharedContext):
     work_tables: dict[str, Relation]
     catch: Callable[[Callable[..., object], list[object]], Attempt]
     progress: Callable[[str, int, int | None], None]
+    with_senders: Callable[[int, Callable[..., object], list[object]], object]
 
 
 class Finding(TypedDict):
@@ -104,7 +105,10 @@ class Validation(TypedDict):
 class Lease(TypedDict):
     token: str | None
     holder: str | None
-    expires_at: datetime
+    expires_at: datetime | None
+    session_ids: str | None  # Separated by commas.
+    is_held: bool
+    is_abandoned: bool
 
 
 class OpenRun(TypedDict):
@@ -231,6 +235,7 @@ class StrandedDeletes(TypedDict):
 
 class AppliedRegistry(TypedDict):
     failures: Relation
+    may_have_tainted_files: bool
 
 
 class GivenPlace(TypedDict):

@@ -10,7 +10,7 @@ from types import FrameType
 class Interrupts:
     def __init__(self) -> None:
         self.reason: str | None = None
-        self._is_open = False
+        self.is_open = False
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -25,16 +25,20 @@ class Interrupts:
 
     @contextmanager
     def allowed(self) -> Iterator[None]:
-        self._is_open = True
+        self.is_open = True
         try:
             self.check()
             yield
         finally:
-            self._is_open = False
+            self.is_open = False
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.reason is not None and self.is_open
 
     def check(self) -> None:
         """Drivers turn an interrupt into an ordinary error; this turns it back."""
-        if self.reason and self._is_open:
+        if self.is_stopping:
             raise KeyboardInterrupt
 
     def note(self, reason: str = "The run was interrupted by Ctrl-C.") -> str:
@@ -44,7 +48,7 @@ class Interrupts:
     def stop(self, reason: str) -> None:
         """Stops the work from any thread. SIGINT is the signal on which the Snowflake connector cancels its query."""
         self.note(reason)
-        if self._is_open:
+        if self.is_open:
             os.kill(os.getpid(), signal.SIGINT)
 
     def _on_interrupt(self, number: int, frame: FrameType | None) -> None:

@@ -5,14 +5,16 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from outstage import api_types
 from outstage.clock import time_text
-from outstage.errors import Busy, MacroError
-from outstage.session import Run, Session, new_run_id
+from outstage.errors import BadSetup, Busy, MacroError
+from outstage.session import Hold, Run, Session, new_run_id
 
 RENEWALS_PER_LEASE = 4
+LOST = "The run lost its lease on the warehouse, and stopped. Run it again."
 
 
 def holder_name() -> str:
@@ -26,39 +28,110 @@ def leased(session: Session) -> Iterator[None]:
         yield
         return
 
-    token = new_run_id()
-    lease = Run(session).api.claim_lease(token, holder_name())
-    if lease["token"] != token:
-        raise Busy(
-            f"Another run holds the warehouse: {lease['holder']}. Try again when it ends. "
-            f"If it is dead, its lease expires at {time_text(lease['expires_at'].replace(microsecond=0))}."
-        )
-
-    finished = threading.Event()
-    # dbt keeps its invocation in context variables, which a new thread lacks.
-    renewer = threading.Thread(target=contextvars.copy_context().run, args=(_renew, session, token, seconds, finished))
-    renewer.start()
+    lease = Lease(session, seconds)
+    lease.take()
     try:
+        # Only a session that opens after the last holder's commits is sure to see them.
+        session.project.reconnect()
+        session.hold = lease
+        session.prepare_connection()
+        if lease.is_lost:
+            raise _busy(Run(session).api.read_lease())
+        lease.keep()
         yield
     finally:
-        finished.set()
-        renewer.join()
-        with suppress(MacroError):  # It expires by itself.
-            Run(session).api.release_lease(token)
+        session.hold = Hold()
+        lease.release()
 
 
-def _renew(session: Session, token: str, seconds: int, finished: threading.Event) -> None:
-    interval = seconds / RENEWALS_PER_LEASE
-    renewed = time.monotonic()
-    while not finished.wait(interval):
+def _busy(row: api_types.Lease | None) -> Busy:
+    if not row or not row["holder"] or not row["expires_at"]:
+        return Busy("Another run held the warehouse just now. Try again.")
+    return Busy(
+        f"Another run holds the warehouse: {row['holder']}. Try again when it ends. "
+        f"If it is dead, its lease expires at {time_text(row['expires_at'].replace(microsecond=0))}."
+    )
+
+
+class Lease(Hold):
+    def __init__(self, session: Session, seconds: int) -> None:
+        self._session = session
+        self._api = Run(session).api
+        self._token = new_run_id()
+        self._interval = seconds / RENEWALS_PER_LEASE
+        # The run stops a little early, so that its statements end before another run can begin.
+        self._lifetime = seconds - self._interval / 2
+        self._deadline = 0.0
+        self._finished = threading.Event()
+        self._has_senders = False
+
+    def take(self) -> None:
+        if self._api.claim_lease(self._token, holder_name()):
+            return
+        former = self._api.read_lease()
+        if former is None:
+            table = self._session.shared_context["state"]["lease"]
+            raise BadSetup(f"{table} has lost its row. Drop the table, and the next run creates it again.")
+        if former["is_held"]:
+            raise _busy(former)
+        self._cancel_queries_of(former)
+        if not self._api.claim_lease(self._token, holder_name(), former["token"]):
+            raise _busy(self._api.read_lease())
+
+    def _cancel_queries_of(self, former: api_types.Lease) -> None:
+        """A dead run's statement goes on, and could put one client's rows in what is by then another's workspace."""
+        for session_id in filter(None, (former["session_ids"] or "").split(",")):
+            try:
+                self._api.cancel_queries(int(session_id))
+            except MacroError as error:
+                if not former["is_abandoned"]:
+                    raise Busy(
+                        f"The lease of {former['holder']} has expired, but its queries cannot be cancelled. "
+                        f"Try again in 5 minutes, when Snowflake has ended them. {error.message}"
+                    ) from None
+
+    def list_sessions(self, of_senders: Sequence[int] = ()) -> None:
+        self._renew([self._session.project.session_id(), *of_senders])
+        self._has_senders = bool(of_senders)
+        self._session.interrupts.check()
+
+    def _renew(self, session_ids: Sequence[int] = ()) -> None:
         asked = time.monotonic()
-        # A renewal may fail for a moment, as while dbt swaps its adapter for --build.
-        with suppress(Exception):
-            session.prepare_connection()
-            if Run(session).api.claim_lease(token, holder_name(), is_renewal=True)["token"] != token:
-                break
-            renewed = asked
-        if time.monotonic() + interval >= renewed + seconds:
-            break
-    if not finished.is_set():
-        session.interrupts.stop("The run lost its lease on the warehouse, and stopped. Run it again.")
+        if self._api.renew_lease(self._token, session_ids):
+            self._deadline = max(self._deadline, asked + self._lifetime)
+        else:
+            self._lose()
+
+    def _lose(self) -> None:
+        if not self.is_lost and not self._finished.is_set():
+            self.is_lost = True
+            self._session.interrupts.stop(LOST)
+
+    def keep(self) -> None:
+        """A renewal can hang, so another thread watches the deadline, and nothing waits for either."""
+        for work in (self._renew_until_finished, self._watch_deadline):
+            _start(work)
+
+    def _renew_until_finished(self) -> None:
+        while not self._finished.wait(self._interval) and not self.is_lost:
+            # A renewal may fail for a moment, as while dbt swaps its adapter for --build.
+            with suppress(Exception):
+                self._renew()
+
+    def _watch_deadline(self) -> None:
+        while (left := self._deadline - time.monotonic()) > 0:
+            if self._finished.wait(left):
+                return
+        self._lose()
+
+    def release(self) -> None:
+        """A lease under which statements may still run is left to expire, so that the next run cancels them."""
+        self._finished.set()
+        if not self.is_lost and not self._has_senders:
+            with suppress(MacroError):
+                self._api.release_lease(self._token)
+
+
+def _start(work: Callable[[], None]) -> None:
+    # dbt keeps its invocation in context variables, which a new thread lacks.
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()

@@ -1,12 +1,15 @@
-"""The one module that touches dbt: parse once, then call the package's macros on one connection."""
+"""The one module that touches dbt: parse once, then call the package's macros on dbt's connections."""
 
+import contextvars
+import copy
 import functools
 import gc
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -149,9 +152,17 @@ class DbtProject:
         with tempfile.TemporaryDirectory() as config.target_path:
             return ManifestLoader.get_full_manifest(config)
 
+    def _connection(self) -> Any:
+        """This thread's. Only the runner's own get its query tag, and a profile's tag comes first."""
+        connection = self._adapter.acquire_connection(PACKAGE)
+        if not getattr(connection.credentials, "query_tag", True):
+            connection.credentials = copy.copy(connection.credentials)
+            connection.credentials.query_tag = PACKAGE
+        return connection
+
     def connect(self) -> None:
         try:
-            self._adapter.acquire_connection(PACKAGE).handle  # noqa: B018 - reading it opens the connection
+            self._connection().handle  # noqa: B018 - reading it opens the connection
             if self._adapter.type() == "duckdb":
                 # dbt lets go of the file between commands unless a handle stays open.
                 self._file_lock = self._adapter.connections.env().handle()
@@ -160,9 +171,55 @@ class DbtProject:
                 raise Busy(f"Another process holds the warehouse: {held[1]}. Try again when it ends.") from None
             raise BadSetup(f"Cannot connect to the warehouse. Check the dbt profile. {error_text(error)}") from None
 
+    def reconnect(self) -> None:
+        self.close_connection(self._connection())
+        self.connect()
+
+    @property
+    def threads(self) -> int:
+        return int(self._adapter.config.threads)
+
+    def session_id(self, connection: Any = None) -> int:
+        """Snowflake's, for this thread's connection unless one is given."""
+        return int((connection or self._connection()).handle.session_id)
+
+    def further_connection(self) -> Any:
+        """Opens one for `using`, on a thread that has none."""
+        try:
+            self.connect()
+            return self._connection()
+        finally:
+            self._adapter.connections.clear_thread_connection()
+
+    @contextmanager
+    def using(self, connection: Any) -> Iterator[None]:
+        """Lends a connection to a thread that has none."""
+        connections = self._adapter.connections
+        connections.set_thread_connection(connection)
+        try:
+            yield
+        finally:
+            connections.clear_thread_connection()
+
+    def close_connection(self, connection: Any) -> None:
+        self._adapter.connections.close(connection)
+
+    def call_undisturbed(self, macro: str, arguments: Mapping[str, Any]) -> Any:
+        """On the main thread, Snowflake's connector takes Ctrl-C for itself during each query. On another it cannot."""
+        if self._adapter.type() != "snowflake":
+            return self.call(macro, arguments)
+        connection = self._connection()
+
+        def call() -> Any:
+            with self.using(connection):
+                return self.call(macro, arguments)
+
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(contextvars.copy_context().run, call).result()
+
     def call(self, macro: str, arguments: Mapping[str, Any]) -> Any:
         adapter = self._adapter
-        adapter.acquire_connection(PACKAGE)
+        self._connection()
         try:
             return _call_macro(self._macros_of(adapter)[macro], arguments)
         except Exception as error:

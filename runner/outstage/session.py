@@ -1,9 +1,10 @@
 """One command's use of a dbt project, and the runs within it."""
 
 import secrets
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -15,6 +16,7 @@ from outstage.interrupts import Interrupts
 from outstage.output import problem_list
 from outstage.progress import Reporter
 from outstage.project import DbtOptions, DbtProject
+from outstage.senders import Senders
 from outstage.wrapping import echo
 
 # A document that a command prints or draws.
@@ -26,10 +28,20 @@ def new_run_id() -> str:
     return f"{time.time_ns():016x}{secrets.token_hex(4)}"
 
 
+class Hold:
+    """A run's hold on the warehouse. Only a lease can be lost, or needs to know the run's sessions."""
+
+    is_lost = False
+
+    def list_sessions(self, of_senders: Sequence[int] = ()) -> None:
+        """Names the sessions whose queries a run that takes over must cancel: this thread's, and these."""
+
+
 class Session:
     def __init__(self, project: DbtProject, interrupts: Interrupts) -> None:
         self.project = project
         self.interrupts = interrupts
+        self.hold = Hold()
         try:
             self.shared_context: SharedContext = project.call("shared_context", {})
         except MacroError as error:
@@ -87,10 +99,11 @@ class Session:
 
     def connect(self) -> None:
         self.project.connect()
-        self.prepare_connection()
 
     def prepare_connection(self) -> None:
+        """For a new connection that will write."""
         Run(self).api.begin_session()
+        self.hold.list_sessions()
 
     def inspect_state(self) -> StateInspection:
         """Notes the state's problems. State in a newer format cannot even be read."""
@@ -127,10 +140,12 @@ class Run:
 
     def call(self, macro: str, **arguments: Any) -> Any:
         """Calls any macro of the package by name. The runner itself goes through `api`."""
+        project = self.session.project
+        is_bookkeeping = not self.session.interrupts.is_open and threading.current_thread() is threading.main_thread()
         try:
-            return self.session.project.call(macro, arguments)
+            return project.call_undisturbed(macro, arguments) if is_bookkeeping else project.call(macro, arguments)
         except BaseException:
-            self.session.project.roll_back()
+            project.roll_back()
             raise
 
     def _context(self) -> RunContext:
@@ -143,7 +158,12 @@ class Run:
             "work_tables": self._work_tables,
             "catch": self._catch,
             "progress": self.progress,
+            "with_senders": self._with_senders,
         }
+
+    def _with_senders(self, row_count: int, action: Callable[..., object], arguments: Sequence[object]) -> object:
+        with closing(Senders(self, row_count)) as senders:
+            return action(*arguments, senders)
 
     def _catch(self, action: Callable[..., object], arguments: Sequence[object]) -> Attempt:
         """Jinja has no try, so the macros borrow this one to keep failures apart."""

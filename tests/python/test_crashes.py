@@ -69,7 +69,7 @@ def test_a_run_killed_in_any_phase_is_recorded_and_made_good(duck):
 def test_on_snowflake_a_killed_run_holds_its_lease_until_it_expires(snow):
     after_one_run_with_changes_waiting(snow)
     # The new workspace's table now exists, and no state says that it was published.
-    killed = Process(snow, "run", at=r"create or replace table \S+_one", signal=signal.SIGKILL)
+    killed = Process(snow, "run", at=r"create or replace transient table \S+_one", signal=signal.SIGKILL)
     assert killed.finish() == -signal.SIGKILL
 
     assert f"PID {killed.pid}" in snow.run(code=75).json["error"]

@@ -224,9 +224,9 @@ AT_THE_END = r"insert into \S+export_summary"
     ("words", "traces", "at"),
     [
         (ANN, ANNS, r"set\s+is_tainted = true"),
-        (ANN, ANNS, r"create or replace table \S+top\S+orders"),
+        (ANN, ANNS, r"create or replace (transient )?table \S+top\S+orders"),
         (ANN, ANNS, r"delete from \S+outstage_files"),
-        (CLIENT, LEAFS, r"create or replace table \S+top\S+orders"),
+        (CLIENT, LEAFS, r"create or replace (transient )?table \S+top\S+orders"),
         (CLIENT, LEAFS, r"insert into \S+outstage_files"),
         (CLIENT, LEAFS, AT_THE_END),
     ],

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 import pytest
+import snowflake.connector
 import yaml
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, PrivateFormat
@@ -50,15 +51,22 @@ def test_the_vendors_views_and_queries_run_as_written(emulated):
         sql(f"drop database {name}")
 
 
-def test_state_is_permanent_typed_natively_and_tagged(emulated):
+def test_state_is_permanent_typed_natively_and_tagged(emulated, monkeypatch):
+    tags, connect = [], snowflake.connector.connect
+
+    def noting_the_tag(**login):
+        tags.append(login["session_parameters"].get("QUERY_TAG"))
+        return connect(**login)
+
     emulated.db.table("metrics", METRICS, [(T, "a", 1)])
     emulated.configure({"m": emulated.dataset()}, project={"models": {"+transient": True}})
     emulated.dbt("run", "--select", "+outstage_events")
+    monkeypatch.setattr(snowflake.connector, "connect", noting_the_tag)
     emulated.run()
 
-    statements = "\n".join(sent(emulated, "create|alter session"))
+    statements = "\n".join(sent(emulated, "create"))
 
-    assert "query_tag = 'outstage'" in statements and "transient" not in statements
+    assert set(tags) == {"outstage"} and "transient" not in statements
     for column in ("object) as labels", "timestamp_ntz) as event_time", "array) as files"):
         assert f"cast(null as {column}" in statements
 

@@ -43,6 +43,10 @@
     {% endfor %}
 {% endmacro %}
 
+{% macro duckdb__outstage_catalog_with_transience(database, schemas) %}
+    select *, false as is_transient from ({{ outstage.catalog_tables(database, schemas) }}) as existing
+{% endmacro %}
+
 {% macro duckdb__outstage_catalog_schemas(database) %}
     select {{ outstage.duckdb_stored_name("schema_name") }} as schema_name
     from duckdb_schemas()

@@ -14,15 +14,23 @@
     {{ return({
         "types": types,
         "table_options": "",
-        "replacements": replacements,
+        "replacements": dict(replacements, transient=replacements.table),
         "ungranted_replacements": replacements,
         "name_limit": none,
         "json_limit": none,
         "has_roles": false,
+        "has_transient_tables": false,
         "has_transactional_ddl": true,
         "memory_schema": "temp.main",
         "needs_lease": false,
+        "detached_query_seconds": 0,
+        "schemas_per_catalog_read": none,
+        "schema_limit": none,
     }) }}
 {% endmacro %}
 
-{% macro duckdb__outstage_session_statements(query_tag) %} {{ return({"begin": [], "end": []}) }} {% endmacro %}
+{% macro duckdb__outstage_session_statements(is_runner) %} {{ return({"begin": [], "end": []}) }} {% endmacro %}
+
+{% macro duckdb__outstage_cancel_statement(session_id) %} {{ return(none) }} {% endmacro %}
+
+{% macro duckdb__outstage_schema_restorers() %} {{ return([]) }} {% endmacro %}

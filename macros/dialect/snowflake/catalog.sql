@@ -15,13 +15,23 @@
     contains({{ name }} || '"', {{ outstage.literal('\\"') }})
 {%- endmacro %}
 
-{% macro snowflake__outstage_catalog_tables(database, schemas) %}
+{% macro snowflake__outstage_catalog_tables(database, schemas, further_columns=[]) %}
     select
         table_schema as schema_name,
         table_name as identifier,
         case when table_type = 'VIEW' then 'view' else 'table' end as kind
+        {% for column in further_columns %}, {{ column }} {% endfor %}
     from {{ outstage.quoted(database) }}.information_schema.tables
     where table_type <> 'TEMPORARY TABLE' {% if schemas %} and {{ outstage.is_in("table_schema", schemas) }} {% endif %}
+{% endmacro %}
+
+{% macro snowflake__outstage_catalog_with_transience(database, schemas) %}
+    select
+        existing.* exclude (is_transient),
+        coalesce(existing.is_transient = 'YES' and homes.is_transient = 'NO', false) as is_transient
+    from ({{ outstage.snowflake__outstage_catalog_tables(database, schemas, ["is_transient"]) }}) as existing
+    left join
+        {{ outstage.quoted(database) }}.information_schema.schemata as homes on existing.schema_name = homes.schema_name
 {% endmacro %}
 
 {% macro snowflake__outstage_catalog_schemas(database) %}

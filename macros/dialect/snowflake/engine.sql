@@ -18,6 +18,7 @@
         "table_options": "default_ddl_collation = ''",
         "replacements": {
             "table": "create or replace table {} default_ddl_collation = '' copy grants as {}",
+            "transient": "create or replace transient table {} default_ddl_collation = '' copy grants as {}",
             "view": "create or replace secure view {} copy grants as {}",
         },
         "ungranted_replacements": {
@@ -27,9 +28,13 @@
         "name_limit": 255,
         "json_limit": 450000,
         "has_roles": true,
+        "has_transient_tables": true,
         "has_transactional_ddl": false,
         "memory_schema": none,
         "needs_lease": true,
+        "detached_query_seconds": 300,
+        "schemas_per_catalog_read": 500,
+        "schema_limit": 10000,
     }) }}
 {% endmacro %}
 
@@ -37,10 +42,20 @@
     dbt-snowflake sends no ROLLBACK after an error and may reuse the session, where the next DDL would commit half a
     transaction. With transaction_abort_on_error Snowflake discards it instead.
 #}
-{% macro snowflake__outstage_session_statements(query_tag) %}
-    {% set begin = ["alter session set transaction_abort_on_error = true"] %}
-    {% if query_tag and not target.query_tag %}
-        {% do begin.append("alter session set query_tag = " ~ outstage.literal(query_tag)) %}
-    {% endif %}
-    {{ return({"begin": begin, "end": ["alter session unset transaction_abort_on_error"]}) }}
+{% macro snowflake__outstage_session_statements(is_runner) %}
+    {% set of_runner = ", abort_detached_query = true" if is_runner else "" %}
+    {{ return({
+        "begin": ["alter session set transaction_abort_on_error = true" ~ of_runner],
+        "end": ["alter session unset transaction_abort_on_error"],
+    }) }}
+{% endmacro %}
+
+{% macro snowflake__outstage_cancel_statement(session_id) %}
+    {{ return("select system$cancel_all_queries(" ~ session_id | int ~ ")") }}
+{% endmacro %}
+
+{% macro snowflake__outstage_schema_restorers() %}
+    {% set database, schema = outstage.fetch("select current_database(), current_schema()").rows[0] %}
+    {% if schema %} {{ return(["use schema " ~ outstage.qualified([database, schema])]) }} {% endif %}
+    {{ return(["use database " ~ outstage.quoted(database)] if database else []) }}
 {% endmacro %}

@@ -19,7 +19,12 @@
         "statements": outstage.refill_statements,
         "records": outstage.record_refilling,
     } %}
-    {{ return(dict(dict({"empty": empty}, **outstage.revoke_actions()), refill=refill, freeze=freeze)) }}
+    {% set preserve = {
+        "label": "making a retired table permanent", "statements": outstage.preserve_statements, "scope": "table"
+    } %}
+    {{ return(
+        dict(dict({"empty": empty}, **outstage.revoke_actions()), refill=refill, freeze=freeze, preserve=preserve)
+    ) }}
 {% endmacro %}
 
 {#
@@ -62,9 +67,8 @@
 {% endmacro %}
 
 {% macro refill_statements(run, row) %}
-    {{ return(outstage.replace_statements(
-        run, dict(row, snapshot_name=row.current_snapshot), "table" if row.must_freeze else row.existing_kind
-    )) }}
+    {% set kind = "table" if row.must_freeze else row.existing_kind %}
+    {{ return(outstage.replace_statements(run, dict(row, snapshot_name=row.current_snapshot), kind, row.is_retired)) }}
 {% endmacro %}
 
 {% macro record_refilling(run, rows) %}
@@ -84,8 +88,16 @@
     ))]) }}
 {% endmacro %}
 
-{% macro freeze_statements(run, row) %} {{ return(outstage.replace_statements(run, row, "table")) }} {% endmacro %}
+{% macro freeze_statements(run, row) %}
+    {{ return(outstage.replace_statements(run, row, "table", is_final=true)) }}
+{% endmacro %}
 
 {% macro record_freezing(run, rows) %}
     {{ return([outstage.update_held(run, rows, {"load_as": "'table'"})]) }}
+{% endmacro %}
+
+{# A retired table may be the last copy of its rows. Snowflake cannot change a table's type in place. #}
+{% macro preserve_statements(run, row) %}
+    {% set table = outstage.workspace_table(run, row) %}
+    {{ return([run.engine.replacements.table.format(table, "select * from " ~ table)]) }}
 {% endmacro %}

@@ -1,6 +1,8 @@
-{# The actions of publish_plan; see apply_plan. Their successes are recorded with the load's results. #}
+{# The actions of publish_plan; see apply_plan. #}
 {% macro publish_actions() %}
-    {% set for_table = {"label": "publishing", "scope": "table", "is_skipped_after_failure": true} %}
+    {% set for_table = {
+        "label": "publishing", "scope": "table", "is_skipped_after_failure": true, "records": outstage.record_publishing
+    } %}
     {{ return({
         "create": {
             "label": "preparing workspaces", "statements": outstage.create_statements, "claims": outstage.claim_schemas
@@ -25,9 +27,9 @@
 
 {% macro create_statements(run, row) %}
     {% set named = generate_schema_name(row["workspace_id"], outstage.own_node("outstage_workspaces")) | trim %}
-    {{ return([
-        "create schema if not exists " ~ outstage.qualified([run.home[0], outstage.created_name(named, "schema")])
-    ]) }}
+    {{ return(outstage.create_schema_statements(
+        outstage.qualified([run.home[0], outstage.created_name(named, "schema")]), run
+    )) }}
 {% endmacro %}
 
 {% macro claim_schemas(run, rows) %}
@@ -42,8 +44,11 @@
     ) }}
 {% endmacro %}
 
-{# Puts the row's slice in place of the workspace's table or view. One kind cannot replace the other. #}
-{% macro replace_statements(run, row, kind) %}
+{#
+    Puts the row's slice in place of the workspace's table or view. One kind cannot replace the other. A table
+    `is_final` if no later run would make it again.
+#}
+{% macro replace_statements(run, row, kind, is_final=false) %}
     {% set rows = (
         outstage.visible_summaries(run.state.workspace_summaries, row["slice_id"])
         if row["table_name"] == "export_summary" and row["snapshot_name"] == outstage.summary_source()
@@ -53,7 +58,8 @@
             fromjson(row["descendant_ids"]) if row["descendant_ids"] else [],
         )
     ) %}
-    {% set replace = run.engine.replacements[kind].format(outstage.workspace_table(run, row), rows | trim) %}
+    {% set replacement = run.engine.replacements["transient" if kind == "table" and not is_final else kind] %}
+    {% set replace = replacement.format(outstage.workspace_table(run, row), rows | trim) %}
     {{ return([replace] if row["existing_kind"] in (none, kind) else outstage.drop_statements(run, row) + [replace]) }}
 {% endmacro %}
 
@@ -80,4 +86,19 @@
             run.state.workspace_tables, columns + ["is_granted", "is_pending", "has_unreported_change"], new_tables
         ),
     ]) }}
+{% endmacro %}
+
+{# `rows` are those of wanted_tables that their workspaces now hold. #}
+{% macro record_publishing(run, rows) %}
+    {% set now = outstage.literal(run.now) %}
+    {{ return([outstage.update_held(run, rows, dict(
+        outstage.taken_from(
+            "done", ["workspace_id", "load_as", "row_count", "watermark", "snapshot_name", "fingerprint"]
+        ),
+        changed_at="case when done.is_changed then " ~ now ~ " else stored.changed_at end",
+        loaded_at=now,
+        is_granted="coalesce(done.reader_role, done.snowflake_share) is not null",
+        is_pending="false",
+        has_unreported_change="stored.has_unreported_change or done.is_changed",
+    ))]) }}
 {% endmacro %}

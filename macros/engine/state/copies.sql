@@ -16,7 +16,7 @@
     {% do outstage.create_state_view(run, "create or replace view") %}
     {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement") | select) %}
 
-    {% set statements = [outstage.update_where(state.lease, {"token": none, "holder": none}, "true")] %}
+    {% set statements = [outstage.update_where(state.lease, outstage.free_lease(), "true")] %}
     {% set of_workspaces = [
         "workspaces", "workspace_tables", "workspace_summaries", "load_results", "row_counts", "locations", "files"
     ] %}

@@ -4,7 +4,7 @@
 #}
 {% macro read_only_state(run, found, writable) %}
     {% if not run.engine.memory_schema and not found.tables.objects.kind %}
-        {% do outstage.send("create schema if not exists " ~ outstage.qualified(run.home)) %}
+        {% do outstage.send_each(outstage.create_schema_statements(outstage.qualified(run.home), run)) %}
     {% endif %}
 
     {% set migrations = outstage.due_migrations(found, run.state) | selectattr("statement") %}

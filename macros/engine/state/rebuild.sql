@@ -5,7 +5,6 @@
         run, ["lost_table", "lost_summary"], "No state table is lost, so nothing was changed."
     ) %}
     {% do outstage.refuse_while_leased(run, found) %}
-    {% set catalog = outstage.read_catalog(run) %}
 
     {# In this order, since each may read those before it. #}
     {% set rebuilds = {
@@ -18,6 +17,7 @@
         "providers": outstage.rebuild_providers,
     } %}
     {% set state = outstage.read_only_state(run, found, []) %}
+    {% set catalog = outstage.read_catalog(dict(run, state=state)) %}
     {% for name, rebuild in rebuilds.items() if not found.tables[name].kind %}
         {% set table = found.tables[name] %}
         {% set rows = outstage.store(run, "rebuilt", outstage.empty_select(table.columns)) %}

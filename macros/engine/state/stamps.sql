@@ -7,27 +7,45 @@
     Workspaces carry the stamp too, since their table alone could be copied into a state that has its own outstage_meta.
 #}
 {% macro read_stamps(tables) %}
-    {# Every column, since the columns differ between formats. #}
-    {% set meta = outstage.query(
-        "select * from " ~ tables.meta.relation ~ " order by format_version desc"
-    ) if tables.meta.kind %}
-    {% set format = meta[0].format_version | int if meta else 1 %}
-    {% if format == outstage.state_format() and (meta[0].revision or 0) < outstage.format_revision() %}
-        {% set format = format - 1 %}
-    {% endif %}
-    {% set stamps = [[meta[0].database_name, meta[0].schema_name] if meta else none] %}
+    {% set meta, workspace = outstage.stamped_rows(tables) %}
+    {% set stated = meta.format_version | int if meta.format_version else 1 %}
+    {% set is_early = stated == outstage.state_format() and (meta.revision or 0) < outstage.format_revision() %}
+    {% set format = stated - 1 if is_early else stated %}
+    {% set stamps = [[meta.database_name, meta.schema_name] if meta.format_version else none] %}
 
     {% if tables.workspaces.kind and format <= outstage.state_format() %}
-        {% set sample = outstage.fetch("select * from " ~ tables.workspaces.relation ~ " limit 1") %}
-        {% set format = format if "state_schema" in sample.names else 1 %}
-        {% for values in sample.rows %}
-            {% set row = dict(zip(sample.names, values)) %}
-            {% do stamps.append([row.state_database, row.state_schema] if row.state_schema else none) %}
-        {% endfor %}
+        {% set format = format if "state_schema" in workspace else 1 %}
+        {% if workspace.schema_name %}
+            {% do stamps.append([workspace.state_database, workspace.state_schema] if workspace.state_schema else none) %}
+        {% endif %}
     {% endif %}
 
     {% set foreign = stamps | reject("eq", tables.meta.location) | list %}
     {{ return({"format": format, "is_stamped": not foreign, "moved_from": foreign | select | first | default(none)}) }}
+{% endmacro %}
+
+{#
+    The newest row of outstage_meta and any of outstage_workspaces, in one round trip. Each has every column, since
+    those differ between formats, and nulls if its table is empty.
+#}
+{% macro stamped_rows(tables) %}
+    {% if not tables.meta.kind and not tables.workspaces.kind %} {{ return([{}, {}]) }} {% endif %}
+    {% set blank = outstage.no_rows({"blank": "text"}) %}
+    {% set both %}
+        select meta.*, boundary.outstage_boundary, workspace.*
+        from (select 1 as outstage_boundary) as boundary
+        left join
+            {% if tables.meta.kind %} (select * from {{ tables.meta.relation }} order by format_version desc limit 1)
+            {% else %} {{ blank }}
+            {% endif %} as meta on true
+        left join
+            {% if tables.workspaces.kind %} (select * from {{ tables.workspaces.relation }} limit 1)
+            {% else %} {{ blank }}
+            {% endif %} as workspace on true
+    {% endset %}
+    {% set result = outstage.fetch(both) %}
+    {% set cells, boundary = zip(result.names, result.rows[0]) | list, result.names.index("outstage_boundary") %}
+    {{ return([dict(cells[:boundary]), dict(cells[boundary + 1 :])]) }}
 {% endmacro %}
 
 {% macro write_stamps(run, has_workspaces) %}

@@ -60,4 +60,4 @@ def take_away(run: Run, segment: str) -> tuple[AppliedRegistry, list[FileOutcome
     except MacroError:
         purge_files(run)
         raise
-    return applied, purge_files(run)
+    return applied, purge_files(run) if applied["may_have_tainted_files"] else []

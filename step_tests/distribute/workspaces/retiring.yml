@@ -67,6 +67,7 @@ unit_tests:
             ('retired_view', 'orders', 'view'),
             ('retired_table', 'orders', 'table')
           ) as given(schema_name, identifier, kind)
+          cross join (select false as is_transient) as permanent
     expect:
       format: csv
       rows: |
@@ -117,7 +118,7 @@ unit_tests:
         format: sql
         rows: |
           select *, 'orders' as table_name, 'reader' as held_role, null as held_share, false as must_unshare,
-            schema_name = 'theirs_tainted' as is_tainted, is_tainted as must_refill
+            schema_name = 'theirs_tainted' as is_tainted, is_tainted as must_refill, false as is_transient
           from (values
             ('theirs_tainted', 'banks', 'banks', false, false, false, false),
             ('steady', 'shops', 'shops', false, false, false, false),
@@ -241,7 +242,7 @@ unit_tests:
       - input: ref('input_catalog')
         format: sql
         rows: |
-          select 'ash' as schema_name, 'orders' as identifier, 'view' as kind
+          select 'ash' as schema_name, 'orders' as identifier, 'view' as kind, false as is_transient
     expect:
       format: csv
       rows: |

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 EVERY_CLIENT = "*"
 GRANT = r"(grant|revoke) (?:usage|select) on (?:database|schema|table|view) (\S+) (?:to|from) ((?:role|share) \S+)"
-CREATE = r"create (or replace )?(secure )?(table|view) (if not exists )?(\S+) (.*?)\bas (.*)"
+CREATE = r"create (or replace )?(secure )?(?:transient )?(table|view) (if not exists )?(\S+) (.*?)\bas (.*)"
 
 
 def clients_in(select):
@@ -47,7 +47,8 @@ class Privileges:
             _, is_secure, kind, if_absent, name, options, select = created.groups()
             name = name.upper()
             if not (if_absent and name in self.clients):
-                self.clients[name] = clients_in(select)
+                is_own_copy = select.upper() == f"SELECT * FROM {name}"
+                self.clients[name] = self.clients[name] if is_own_copy else clients_in(select)
                 (self.plain_views.add if kind == "view" and not is_secure else self.plain_views.discard)(name)
                 if "copy grants" not in options:
                     self.grants.pop(name, None)

@@ -1,7 +1,7 @@
 {#
     A plan of what must precede a segment's load: a workspace that changed hands is emptied, old readers lose access,
-    and a retired workspace's views become tables. Any segment's run revokes a retired table's reader, and
-    cleans every tainted table.
+    and a retired workspace's views become tables. Any segment's run revokes a retired table's reader, makes that
+    table permanent, and cleans every tainted table.
 #}
 {% macro handover_plan(held_tables, segment_name) %}
     {% set segment = outstage.literal(segment_name) %}
@@ -27,4 +27,7 @@
     select 'freeze', *
     from concerned
     where must_freeze and not must_empty and not is_tainted and segment = {{ segment }}
+    union all
+    select *
+    from ({{ outstage.preserve_plan("held") }}) as preserves
 {% endmacro %}

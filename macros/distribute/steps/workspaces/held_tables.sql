@@ -37,6 +37,7 @@
         objects.snapshot_name as current_snapshot,
         {{ is_tainted }} as is_tainted,
         existing.kind as existing_kind,
+        coalesce(existing.is_transient, false) as is_transient,
         workspaces.segment,
         workspaces.workspace_id,
         workspaces.client_id,

@@ -1,0 +1,1 @@
+{{ outstage.known_schemas(ref("outstage_workspaces"), ref("outstage_workspace_tables")) }}

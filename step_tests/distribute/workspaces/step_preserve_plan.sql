@@ -1,0 +1,1 @@
+{{ outstage.preserve_plan(ref("step_held_tables")) }}

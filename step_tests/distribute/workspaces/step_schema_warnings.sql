@@ -1,0 +1,1 @@
+{{ outstage.schema_warnings(ref("input_schemas"), 10, "shops") }}

@@ -1,0 +1,223 @@
+"""Runs on a remote warehouse, where statements go in parallel, hang, and outlive their client."""
+
+import signal
+import time
+
+import pytest
+from dbt.adapters.sql.connections import SQLConnectionManager
+from dbt_common.exceptions import DbtDatabaseError
+
+from harness.faults import Process
+from harness.project import METRICS
+from harness.statements import refusing, sent
+
+PUBLISHING = "create or replace transient table"
+CLIENTS = [f"c{number:02}" for number in range(9)]
+
+
+@pytest.fixture
+def project(emulated):
+    yield emulated
+    emulated.db.sql("select 'resume'")
+
+
+def set_up(project, clients, threads=1, **variables):
+    project.write_profile(threads=threads)
+    for name in ("a", "b"):
+        project.db.table(f"out_{name}", "x__client_id text, note text", [(client, client) for client in clients])
+    project.configure(segments={"c": {"workspaces": clients}}, **variables)
+
+
+def until_held(project, process, count=1):
+    while project.db.value("select 'count held statements'") < count:
+        assert process.wait(0.1) is None, process.output
+
+
+def hold(project, *patterns):
+    for pattern in patterns:
+        project.db.sql(f"select 'hold: {pattern}'")
+
+
+def published(project):
+    return sorted(text.split()[5].removeprefix("db.") for text in sent(project, PUBLISHING))
+
+
+@pytest.mark.parametrize("threads", [pytest.param(1, marks=pytest.mark.long), 3])
+def test_a_fan_out_that_is_stopped_at_its_last_table_resumes_there(project, threads):
+    set_up(project, CLIENTS, threads)
+    hold(project, f'{PUBLISHING} [^ ]+c08"[.]"b"')
+    process = Process(project, "run")
+    until_held(project, process)
+    while len(project.workspace_relations()) < 17:
+        assert process.wait(0.1) is None
+    process.wait(1)  # For the replies to arrive.
+
+    process.send(signal.SIGTERM)
+
+    assert process.finish() == 1 and "Traceback" not in process.output
+    assert project.db.value("select 'count held statements'") == 0
+    assert project.summaries("message") == [("The run was interrupted by SIGTERM.",)]
+    published(project)
+    assert len(project.run().updated) == 18
+    assert published(project) == ["c08.b"]
+    assert [project.rows(f"{client}.b") for client in CLIENTS] == [[(client,)] for client in CLIENTS]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("writer", ["runner", "dbt"])
+def test_a_killed_fan_out_keeps_its_finished_rounds(project, writer):
+    set_up(project, CLIENTS)
+    words = ["run"] if writer == "runner" else ["run", "--select", "+outstage_load_results"]
+    killed = Process(project, *words, at=rf"{PUBLISHING} \S+c08", signal=signal.SIGKILL, is_dbt=writer == "dbt")
+    assert killed.finish() == -signal.SIGKILL
+    project.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
+    published(project)
+
+    assert len(project.run().updated) == 18
+    assert published(project) == ["c08.a", "c08.b"]
+
+
+def test_workspaces_go_at_once_and_each_ones_actions_in_order(project):
+    set_up(project, CLIENTS[:3], threads=3)
+    workspaces = [{"client_id": client, "reader_role": f"{client}_reader"} for client in CLIENTS[:3]]
+    project.configure(segments={"c": {"workspaces": workspaces}})
+    hold(project, *[PUBLISHING] * 3)
+    process = Process(project, "run")
+
+    until_held(project, process, count=3)
+    assert len(project.db.value("select session_ids from {s}.outstage_lease").split(",")) == 4
+    project.db.sql("select 'resume'")
+
+    assert process.finish() == 0
+    statements = sent(project, f"create schema|grant|{PUBLISHING}")
+    for client in CLIENTS[:3]:
+        own = [text for text in statements if client in text]
+        assert [text.split()[1] for text in own[:3]] == ["schema", "usage", "usage"]
+        for table in (f"db.{client}.a ", f"db.{client}.b "):
+            assert [text.split()[0] for text in own if table in text] == ["create", "grant"]
+    assert project.db.value("select token from {s}.outstage_lease") is None
+
+
+@pytest.mark.long
+def test_a_failure_on_one_connection_stops_no_other_workspace(project, monkeypatch):
+    set_up(project, CLIENTS[:3], threads=3)
+    with refusing(monkeypatch, rf'{PUBLISHING} \S+C01"."B"', "Insufficient privileges"):
+        result = project.run(code=1)
+
+    assert list(result.failures) == ["c01/b"] and "Insufficient privileges" in result.failures["c01/b"]
+    published(project)
+    assert project.run().updated == ["c01/b"] and published(project) == ["c01.b"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_dead_runs_statement_cannot_fill_the_next_clients_workspace(project, threads, monkeypatch):
+    set_up(project, ["elm", "oak"], threads)
+    project.configure(segments={"c": {"workspaces": [{"workspace_id": "one", "client_id": "elm"}]}})
+    hold(project, PUBLISHING)
+    dead = Process(project, "run")
+    until_held(project, dead)
+    dead.send(signal.SIGKILL)
+    dead.finish()
+    project.db.sql("update {s}.outstage_lease set expires_at = sysdate()")
+    project.configure(segments={"c": {"workspaces": [{"workspace_id": "one", "client_id": "oak"}]}})
+
+    with refusing(monkeypatch, r"select(?= system)", "Insufficient privileges"):
+        assert "cannot be cancelled" in project.run(code=75).json["error"]
+    project.run()
+    project.db.sql("select 'resume'")
+    while project.db.value("select 'count held statements'"):
+        time.sleep(0.1)
+    time.sleep(0.5)  # A statement that was let go would end in this time.
+
+    assert project.rows("one.a") == project.rows("one.b") == [("oak",)]
+
+
+@pytest.mark.long
+def test_a_run_whose_renewal_hangs_stops_at_its_deadline(project):
+    set_up(project, ["elm", "oak"], lease_seconds=12)
+    hold(project, PUBLISHING)
+    process = Process(project, "run")
+    until_held(project, process)
+
+    hold(project, "update [^ ]+outstage_lease")
+
+    assert process.wait(60) == 1
+    assert "lost its lease" in project.summaries("message")[0][0]
+    assert project.workspace_relations() == {}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("table", ["outstage_open_runs", "export_summary"])
+def test_ctrl_c_during_a_query_of_the_bookkeeping_leaves_one_row_each(project, table):
+    project.db.table("metrics", METRICS, [("2026-03-04 10:00:00", "a", 1)])
+    project.configure({"m": project.dataset(), "n": project.dataset()})
+    hold(project, f"insert into [^ ]+{table}")
+    process = Process(project, "run")
+    until_held(project, process)
+
+    process.send(signal.SIGINT)
+    process.wait(1)
+    project.db.sql("select 'resume'")
+
+    assert process.finish() == 1 and "Traceback" not in process.output
+    assert project.summaries() == [("m", "Success" if table == "export_summary" else "Fail"), ("n", "Fail")]
+    assert project.db.value("select token from {s}.outstage_lease") is None
+
+
+def test_a_reader_is_revoked_where_the_catalog_is_too_large_to_list(project, monkeypatch):
+    set_up(project, CLIENTS[:3])
+    workspaces = [{"client_id": client, "reader_role": f"{client}_reader"} for client in CLIENTS[:3]]
+    project.configure(segments={"c": {"workspaces": workspaces}})
+    project.run()
+    add_query = SQLConnectionManager.add_query
+
+    def refuse_wide_reads(self, sql, *arguments, **options):
+        for read in sql.split("information_schema.tables")[1:]:
+            schemas = read.partition("table_schema in (")[2].partition(")")[0]
+            if not 0 < schemas.count("'") <= 4:
+                raise DbtDatabaseError("Information schema query returned too much data. Please repeat query.")
+        return add_query(self, sql, *arguments, **options)
+
+    monkeypatch.setattr(SQLConnectionManager, "add_query", refuse_wide_reads)
+    project.configure(segments={"c": {"workspaces": workspaces[:2]}})
+    sent(project, "")
+
+    assert project.run().updated == []
+    assert "revoke select on table db.c02.a from role c02_reader" in sent(project, "revoke")
+
+
+@pytest.mark.long
+def test_live_tables_are_transient_and_all_others_permanent(project):
+    def transient():
+        names = project.db.sql(
+            "select table_schema, table_name from information_schema.tables where is_transient = 'YES'"
+        )
+        return sorted(f"{schema.partition('_')[2]}.{table}".lower() for schema, table in names)
+
+    set_up(project, ["elm", "oak"])
+    project.run()
+    assert transient() == ["elm.a", "elm.b", "oak.a", "oak.b"]
+
+    project.configure(segments={"c": {"workspaces": ["elm"]}})
+    project.db.sql("drop table {s}.out_b")
+    project.run()
+    assert transient() == ["elm.a"]
+    assert project.rows("oak.a") == [("oak",)] and project.rows("elm.b") == [("elm",)]
+
+    sent(project, "")
+    project.run()
+    assert sent(project, "create or replace (transient )?table") == []
+
+
+@pytest.mark.long
+def test_a_hooks_bare_name_stays_out_of_the_workspaces(project):
+    set_up(project, ["elm"])
+    hook = {
+        "outstage": {"distribute": {"outstage_load_results": {"+post-hook": "create table hooked as select 1 as n"}}}
+    }
+    project.configure(segments={"c": {"workspaces": ["elm"]}}, project={"models": hook})
+
+    project.dbt("run", "--select", "+outstage_load_results")
+
+    assert [name for name in project.db.relations() if "hooked" in name] == [".hooked"]
