@@ -45,11 +45,20 @@ def error_text(error: BaseException) -> str:
     return re.sub(r"\n+LINE \d+: .*\n *\^+\s*$", "", text).strip()[:MESSAGE_LIMIT]
 
 
-def _defer_serializers() -> None:
-    """dbt asks for this on its own classes. Importing it still compiles the rest, which no run uses."""
+def _shorten_dbts_start() -> None:
+    """Starting dbt is most of a short run. Each change spares work on which no result depends."""
     from mashumaro.config import BaseConfig
 
+    # dbt asks for this on its own classes. Importing it would still compile the serializers of the rest.
     BaseConfig.lazy_compilation = True
+
+    from dbt_common.behavior_flags import BehaviorFlagRendered
+    from mashumaro.jsonschema import schema
+
+    # dbt validates against JSON Schemas, where a default is only a note. To spell each, mashumaro compiles a class.
+    schema._default = lambda f_type, f_value, config_cls: None
+    # To name a flag's module in a log line, dbt inspects every loaded module.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "the adapter")  # type: ignore[method-assign]
 
 
 def _partial_build_variable() -> str | None:
@@ -76,7 +85,7 @@ class DbtProject:
         self._file_lock: Any = None
         self._bound: tuple[Any, Mapping[str, Callable[..., Any]]] | None = None
         self.parse_error: str | None = None
-        _defer_serializers()
+        _shorten_dbts_start()
         # Import and parse make millions of objects that all live on; collecting them is wasted time.
         gc.disable()
         try:
