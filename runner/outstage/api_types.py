@@ -208,6 +208,10 @@ class Backlog(TypedDict):
     events_set_aside: int
 
 
+class DeliverySurvey(TypedDict):
+    refusal: str | None
+
+
 class Outbox(TypedDict):
     events: int
     out_of_range: int
