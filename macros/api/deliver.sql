@@ -1,9 +1,10 @@
 {# `outcomes` is what a dry ingestion returned, or none. #}
 {% macro api_delivery_backlog(run, name, outcomes) %}
     {% set state, route = run.state, outstage.route_of(run, name) %}
+    {% set survey = outstage.survey_delivery(run, route) %}
     {{ return(outstage.query(outstage.delivery_backlog(
-        outstage.nested(outstage.pending_events(state.events, state.ledger, state.rejected_events, route)),
-        outstage.nested(outstage.deletes_of(run, route)),
+        outstage.pending_of(run, route, survey),
+        outstage.nested(outstage.deletes_of(run, route, outstage.nested(outstage.stale_of(run, route, survey)))),
         state.ledger,
         state.rejected_events,
         outcomes or outstage.no_rows({"event_id": "text", "outcome": "text"}),
@@ -30,18 +31,29 @@
     {{ return(outstage.query(counts)) }}
 {% endmacro %}
 
-{% macro api_open_outbox(run, name) %}
-    {{ return(outstage.open_outbox(run, outstage.route_of(run, name))) }}
+{% macro api_survey_delivery(run, name) %}
+    {{ return(outstage.survey_delivery(run, outstage.route_of(run, name))) }}
 {% endmacro %}
+
+{% macro api_open_outbox(run, name, survey) %}
+    {{ return(outstage.open_outbox(run, outstage.route_of(run, name), survey)) }}
+{% endmacro %}
+
+{% macro api_close_outbox(run, outbox) %} {% do outstage.close_outbox(run, outbox) %} {% endmacro %}
 
 {# Tuples of (place, opening, value), straight from the cursor: no Jinja touches the rows. #}
 {% macro api_event_bodies(run, outbox, first, last) %}
-    {% set bodies = outstage.event_bodies(outstage.outbox_page(outbox.event_table, first, last), outbox.provider) %}
+    {% set events = outstage.page_events(
+        outstage.outbox_page(outbox.event_table, first, last), outstage.events_of_runs(run, outbox.survey.pending_runs)
+    ) %}
+    {% set bodies = outstage.event_bodies(outstage.store(run, "page_events", events), outbox.provider) %}
     {{ return(outstage.fetch("select * from (" ~ bodies ~ ") as bodies order by place").rows) }}
 {% endmacro %}
 
-{% macro api_acknowledge_events(run, outbox, first, last) %}
+{# A repeat follows an interrupted statement, which may have committed. #}
+{% macro api_acknowledge_events(run, outbox, first, last, is_repeat) %}
     {% set page = outstage.outbox_page(outbox.event_table, first, last) %}
+    {% if is_repeat %} {% set page = outstage.unacknowledged(run, outbox, page) %} {% endif %}
     {% do outstage.record_reply(run.state.ledger, outbox.route, page, {"acknowledged_at": run.now}) %}
 {% endmacro %}
 

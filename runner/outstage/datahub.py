@@ -4,9 +4,12 @@ import json
 import logging
 import os
 import re
+import threading
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any, Self
 
 import requests
 from urllib3.exceptions import HTTPError, InvalidHeader
@@ -52,6 +55,19 @@ def _json_text(body: str, key: str) -> str | None:
 
 
 class PatientRetry(Retry):
+    closed: threading.Event
+
+    def new(self, **changes: Any) -> Self:
+        retry = super().new(**changes)
+        retry.closed = self.closed
+        return retry
+
+    def sleep(self, response: Any = None) -> None:
+        """An interrupt does not reach the request's thread, so an abandoned request ends here."""
+        super().sleep(response)
+        if self.closed.is_set():
+            raise HTTPError("The delivery has ended.")
+
     def get_backoff_time(self) -> float:
         """urllib3 would send the first retry at once."""
         return max(super().get_backoff_time(), self.backoff_factor)
@@ -84,6 +100,7 @@ class DataHub:
             retry_after_max=LONGEST_WAIT_SECONDS,
             raise_on_status=False,
         )
+        self._closed = retry.closed = threading.Event()
         self._http = requests.Session()
         self._http.mount(self._url, BoundedAdapter(max_retries=retry))
         # Plain HTTP is for loopback alone, and a proxy would carry the token off the machine.
@@ -96,6 +113,19 @@ class DataHub:
 
     def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers["Authorization"] = f"Bearer {self._token}"
+        return request
+
+    def start_post(self, path: str, body: bytes) -> Future[Reply]:
+        """Posts on another thread, one request at a time. An executor would keep the process from ending meanwhile."""
+        request: Future[Reply] = Future()
+
+        def post() -> None:
+            try:
+                request.set_result(self.post(path, body))
+            except BaseException as error:
+                request.set_exception(error)
+
+        threading.Thread(target=post, daemon=True).start()
         return request
 
     def post(self, path: str, body: bytes) -> Reply:
@@ -130,4 +160,5 @@ class DataHub:
         return re.sub(pattern, "[token]", text)[:REASON_LIMIT]
 
     def close(self) -> None:
+        self._closed.set()
         self._http.close()

@@ -2,24 +2,37 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import closing
 from datetime import timedelta
 from typing import NamedTuple
 
-from outstage.api_types import DatasetSettings, EventBody, Part, PendingDelete
+from outstage.api_types import DatasetSettings, DeliverySurvey, EventBody, Outbox, Part, PendingDelete
 from outstage.datahub import DataHub, Reply, Verdict
 from outstage.errors import Refused
 from outstage.jobs import Outcome, add_warning, new_part
+from outstage.receipts import Receipts
 from outstage.session import Run
 
 PAGE_EVENTS = 50_000
 DELETE_BATCH = 1_000
+POLL_SECONDS = 0.1
 SPLIT_REQUEST_LIMIT = 250
 OUTAGE_BATCH_LIMIT = 3
 # No difference between clocks explains a delete that is refused as too early this long after its event was sent.
 LONGEST_DELETE_WAIT = timedelta(days=1)
 OUT_OF_RANGE = "Not sent: its time is more than two years from now, which DataHub refuses."
+
+
+class Batch(NamedTuple):
+    events: Sequence[EventBody]
+    payload: bytes
+
+
+def batch_of(events: Sequence[EventBody]) -> Batch:
+    body = ",".join([f"{opening}{value!r}}}]}}" for _, opening, value in events])
+    return Batch(events, f'{{"events":[{body}]}}'.encode())
 
 
 class Refusal(NamedTuple):
@@ -39,12 +52,17 @@ def cause_of(reply: Reply, event_body: str) -> str | None:
     return re.sub(r"\w+([.:/-]\w+)*", masked, reply.error) if reply.error else None
 
 
-def require_same_provider(run: Run, dataset: DatasetSettings) -> None:
-    if run.session.is_sending(dataset) and (problems := run.api.delivery_problems(dataset["name"])):
-        raise Refused(f"Dataset {dataset['name']}: {problems[0]['message']}")
+def require_same_provider(run: Run, dataset: DatasetSettings) -> DeliverySurvey | None:
+    """The same statement learns what is due. That holds until events or replies change."""
+    if not run.session.is_sending(dataset):
+        return None
+    survey = run.api.survey_delivery(dataset["name"])
+    if survey["refusal"]:
+        raise Refused(f"Dataset {dataset['name']}: {survey['refusal']}")
+    return survey
 
 
-def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings) -> None:
+def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings, survey: DeliverySurvey | None = None) -> None:
     name, settings = dataset["name"], dataset["deliver"]
     outcome.working_on = f"{name}/delivery"
     target = run.session.settings["target"]
@@ -56,13 +74,18 @@ def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings) -> None:
         outcome.add(new_part(outcome.working_on, **run.api.delivery_backlog(name, outcome.row_outcomes)))
     else:
         with closing(DataHub(settings)) as api:
-            outcome.add(Delivery(run, name, api, settings["batch_size"]).send())
+            outbox = run.api.open_outbox(name, survey or run.api.survey_delivery(name))
+            outcome.add(Delivery(run, name, api, outbox, settings["batch_size"]).send())
 
 
 class Delivery:
-    def __init__(self, run: Run, name: str, api: DataHub, batch_size: int) -> None:
+    """Only the requests run on another thread: work tables belong to this one's connection, and signals come here."""
+
+    def __init__(self, run: Run, name: str, api: DataHub, outbox: Outbox, batch_size: int) -> None:
         self._run, self._name, self._api, self._batch_size = run, name, api, batch_size
-        self._outbox = run.api.open_outbox(name)
+        self._outbox = outbox
+        self._receipts = Receipts(run.api, outbox)
+        self._next_batch: Batch | None = None
         self._sent = self._deleted = self._bytes = self._outages = 0
         self._splits_left = SPLIT_REQUEST_LIMIT
         self._refusals: list[Refusal] = []
@@ -77,26 +100,42 @@ class Delivery:
         interrupts = self._run.session.interrupts
         try:
             self._send_events()
+            self._receipts.record()
+            self._run.api.close_outbox(self._outbox)
             self._send_deletes()
         except KeyboardInterrupt:
             self._trouble = interrupts.note()
         except Refused as stop:
             self._trouble = interrupts.reason or stop.message
+        finally:
+            self._api.close()  # A request that is still in flight is not retried.
+            self._receipts.record()
         self._set_bad_events_aside()
         return self._part()
 
-    def _send_events(self) -> None:
+    def _batches(self) -> Iterator[Batch]:
         total, page_size = self._outbox["events"], PAGE_EVENTS // self._batch_size * self._batch_size
         for skip in range(0, total, page_size):
             page = self._run.api.event_bodies(self._outbox, first=skip + 1, last=min(skip + page_size, total))
             for start in range(0, len(page), self._batch_size):
-                self._run.progress("sending events", skip + start, total)
-                batch, sent, refused = page[start : start + self._batch_size], self._sent, len(self._refusals)
-                try:
-                    self._send_batch(batch)
-                finally:
-                    if len(batch) > 1 and self._sent == sent:
-                        self._note_if_alike(self._refusals[refused:])
+                yield batch_of(page[start : start + self._batch_size])
+            del page  # Before the next one arrives.
+
+    def _send_events(self) -> None:
+        batches = self._batches()
+
+        def build_next() -> None:
+            self._next_batch = next(batches, None)
+
+        build_next()
+        while batch := self._next_batch:
+            self._run.progress("sending events", batch.events[0][0] - 1, self._outbox["events"])
+            sent, refused = self._sent, len(self._refusals)
+            try:
+                self._send_batch(batch, meanwhile=build_next)
+            finally:
+                if len(batch.events) > 1 and self._sent == sent:
+                    self._note_if_alike(self._refusals[refused:])
 
     def _note_if_alike(self, refusals: Sequence[Refusal]) -> None:
         if len(causes := {refusal.cause for refusal in refusals}) == 1 and not self._is_accepted:
@@ -129,24 +168,36 @@ class Delivery:
         self._run.api.set_events_aside(self._outbox, first, last, reason)
         self._rejections += [reason] * (last - first + 1)
 
-    def _send_batch(self, events: Sequence[EventBody]) -> None:
+    def _send_batch(self, batch: Batch, meanwhile: Callable[[], None] = lambda: None) -> None:
         """DataHub takes a batch whole or not at all, so a rejected one is halved until its bad events stand alone."""
-        body = ",".join([f"{opening}{value!r}}}]}}" for _, opening, value in events])
-        reply = self._post("/events", f'{{"events":[{body}]}}')
-        if reply.verdict is Verdict.ACCEPTED:
-            self._run.api.acknowledge_events(self._outbox, first=events[0][0], last=events[-1][0])
-            self._sent += len(events)
-        elif reply.verdict is Verdict.REJECTED and len(events) == 1:
-            self._refusals.append(Refusal(events[0][0], reply.reason, cause_of(reply, body)))
+        events, request = batch.events, self._api.start_post("/events", batch.payload)
+        try:
+            self._receipts.record_if_due()
+            meanwhile()
+            self._wait_for(request)
+        finally:
+            # A receipt counts even if it came while this thread was being interrupted.
+            if request.done() and request.result().verdict is Verdict.ACCEPTED:
+                self._receipts.add(events[0][0], events[-1][0])
+                self._sent += len(events)
+                self._bytes += len(batch.payload)
+
+        reply = self._unless_hopeless(request.result())
+        if reply.verdict is Verdict.REJECTED and len(events) == 1:
+            self._refusals.append(Refusal(events[0][0], reply.reason, cause_of(reply, batch.payload.decode())))
         elif reply.verdict is Verdict.REJECTED and self._splits_left >= 2:
             self._splits_left -= 2
             middle = len(events) // 2
-            self._send_batch(events[:middle])
-            self._send_batch(events[middle:])
+            self._send_batch(batch_of(events[:middle]))
+            self._send_batch(batch_of(events[middle:]))
         elif reply.verdict is Verdict.REJECTED:
             self._trouble = f"DataHub rejected too many requests to find every bad event in one run. {reply.reason}"
-        else:
+        elif reply.verdict is not Verdict.ACCEPTED:
             self._trouble = reply.reason
+
+    def _wait_for(self, request: Future[Reply]) -> None:
+        while not wait([request], POLL_SECONDS).done:
+            self._receipts.record_if_due()
 
     def _send_deletes(self) -> None:
         due = self._outbox["deletes_due"]
@@ -162,7 +213,9 @@ class Delivery:
 
     def _send_delete_batch(self, provider: str, deletes: Sequence[PendingDelete]) -> bool:
         document = {"dataset": provider, "eventIds": [delete["event_id"] for delete in deletes]}
-        reply = self._post("/events/delete", json.dumps(document, ensure_ascii=False, separators=(",", ":")))
+        payload = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+        reply = self._unless_hopeless(self._api.post("/events/delete", payload))
+        self._bytes += len(payload) if reply.verdict is Verdict.ACCEPTED else 0
         may_be_early = self._run.now - deletes[-1]["acknowledged_at"] < LONGEST_DELETE_WAIT
         if may_be_early and (reply.verdict is Verdict.TOO_EARLY or reply.error):
             self._delete_refusal = f" DataHub said: {reply.reason}"
@@ -170,15 +223,11 @@ class Delivery:
             self._trouble = reply.reason
         return reply.verdict is Verdict.ACCEPTED
 
-    def _post(self, path: str, body: str) -> Reply:
+    def _unless_hopeless(self, reply: Reply) -> Reply:
         """One failing batch does not hold up the rest, but several in a row mean that the API is down."""
-        payload = body.encode()
-        reply = self._api.post(path, payload)
         self._outages = self._outages + 1 if reply.verdict is Verdict.UNAVAILABLE else 0
         if reply.verdict is Verdict.FORBIDDEN or self._outages == OUTAGE_BATCH_LIMIT:
             raise Refused(reply.reason)
-        if reply.verdict is Verdict.ACCEPTED:
-            self._bytes += len(payload)
         return reply
 
     def _part(self) -> Part:

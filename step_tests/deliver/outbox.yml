@@ -10,6 +10,9 @@ models:
   - name: step_event_outbox
     description: The step event_outbox, on 6 March.
     config: *step
+  - name: step_page_events
+    description: The step page_events.
+    config: *step
   - name: step_event_bodies
     description: The step event_bodies.
     config: *step
@@ -105,7 +108,7 @@ unit_tests:
       - input: ref('step_pending_events')
         format: sql
         rows: |
-          select * from (values
+          select *, 'r1' as run_id from (values
             ('ancient', timestamp '1960-01-01'),
             ('far_future', timestamp '2030-01-01'),
             ('yesterday', timestamp '2026-03-05'),
@@ -122,11 +125,27 @@ unit_tests:
         4,far_future
         5,ancient
 
+  - name: a_page_has_its_own_events_with_their_dimensions_as_text
+    model: step_page_events
+    config: *test
+    given:
+      - input: ref('step_event_outbox')
+        format: sql
+        rows: |
+          select 7 as place, 'a' as event_id, timestamp '2026-03-05' as event_time
+      - input: ref('outstage_events')
+        rows:
+          - {event_id: a, event_time: "2026-03-05", metric_value: 2, labels: '{"team":"core"}'}
+          - {event_id: b, event_time: "2026-03-05", metric_value: 3, labels: "{}"}
+    expect:
+      rows:
+        - {place: 7, event_id: a, metric_value: 2, labels: '{"team":"core"}'}
+
   - name: a_body_is_escaped_json_whose_only_boolean_is_the_fixed_is_marketplace
     model: step_event_bodies
     config: *test
     given:
-      - input: ref('step_event_outbox')
+      - input: ref('step_page_events')
         format: sql
         rows: |
           select *, 'usage' as dataset, timestamp '2026-03-05 01:02:03.000004' as event_time, 'cost' as metric_type
@@ -158,6 +177,10 @@ unit_tests:
     model: step_resent_events
     config: *test
     given:
+      - input: ref('step_stale_acknowledgements')
+        format: sql
+        rows: |
+          select * from (values ('changed'), ('resent'), ('still_pending'), ('deleted')) as given(event_id)
       - input: ref('outstage_ledger')
         format: csv
         rows: |

@@ -1,1 +1,1 @@
-{{ outstage.event_bodies(ref("step_event_outbox"), "usage") }}
+{{ outstage.event_bodies(ref("step_page_events"), "usage") }}

@@ -1,15 +1,19 @@
 """Delivery when DataHub, the settings or the process go wrong."""
 
+import itertools
 import os
 import signal
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 
 import pytest
 
 from harness.datahub import TOKEN, TOKEN_ENV, Answer, serving
 from outstage.delivery import SPLIT_REQUEST_LIMIT
+from outstage.receipts import BATCH_LIMIT
+from outstage.session import Run
 
 
 @pytest.fixture
@@ -197,23 +201,60 @@ def test_dbt_build_sends_nothing_and_keeps_the_ledger(duck, hub):
 
 
 @pytest.mark.long
-def test_after_sigkill_only_the_request_in_flight_is_repeated(duck, hub):
+def test_after_sigkill_only_the_last_requests_are_repeated(duck, hub):
     def kill_before_replying(request):
-        if "e4" in request.ids:
+        if next(arrivals) == 25:
             process.kill()
             return Answer(None, takes_effect=True)
 
-    prepare(duck, hub, 8, batch_size=2)
-    hub.fault = kill_before_replying
+    prepare(duck, hub, 30, batch_size=1)
+    hub.fault, arrivals = kill_before_replying, itertools.count(1)
     command = [sys.executable, "-m", "outstage", *duck.arguments("run")]
     with subprocess.Popen(command, env=os.environ | {"OUTSTAGE_NOW": duck.now}) as process:
         assert process.wait() == -signal.SIGKILL
-    assert hub.batches() == [["e0", "e1"], ["e2", "e3"], ["e4", "e5"]]
+    before = hub.batches()
 
     hub.answer_next()
     duck.run()
-    assert hub.batches() == [["e4", "e5"], ["e6", "e7"]]
+    repeated = [batch for batch in hub.batches() if batch in before]
+    assert 1 <= len(repeated) <= BATCH_LIMIT + 1 and repeated == before[-len(repeated) :]
     hub.assert_mirrors(duck)
+
+
+def test_the_next_page_is_built_and_the_last_reply_recorded_while_a_request_is_in_flight(duck, hub, monkeypatch):
+    def watched(run, macro, **arguments):
+        result = call(run, macro, **arguments)
+        done[macro, arguments.get("first")].set()
+        return result
+
+    def wait_for_both(request):
+        if request.ids == ["e1"]:
+            seen.extend(done[key].wait(20) for key in awaited)
+
+    awaited = [("api_event_bodies", 3), ("api_acknowledge_events", 1)]
+    call, done, seen = Run.call, defaultdict(threading.Event, {key: threading.Event() for key in awaited}), []
+    monkeypatch.setattr(Run, "call", watched)
+    monkeypatch.setattr("outstage.delivery.PAGE_EVENTS", 1)
+    prepare(duck, hub, 3, batch_size=1)
+    hub.fault = wait_for_both
+    duck.run()
+    assert (seen, hub.batches()) == ([True, True], [["e0"], ["e1"], ["e2"]])
+
+
+@pytest.mark.parametrize("has_committed", [False, True])
+def test_ctrl_c_while_replies_are_recorded_neither_loses_nor_doubles_them(duck, hub, monkeypatch, has_committed):
+    def interrupted(run, macro, **arguments):
+        if macro != "api_acknowledge_events" or arguments["is_repeat"]:
+            return call(run, macro, **arguments)
+        if has_committed:
+            call(run, macro, **arguments)
+        raise KeyboardInterrupt
+
+    call = Run.call
+    monkeypatch.setattr(Run, "call", interrupted)
+    prepare(duck, hub, 2)
+    assert delivery(duck, code=1)["events_sent"] == 2
+    assert sorted(duck.db.sql("select event_id from {s}.outstage_ledger")) == [("e0",), ("e1",)]
 
 
 def test_ctrl_c_reports_what_was_sent_before_it(duck, hub):

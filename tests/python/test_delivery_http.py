@@ -72,6 +72,13 @@ def test_tries_are_bounded_under_retry_after_too(hub):
     assert (len(hub.requests()), hub.waits) == (3, [3, 3])
 
 
+def test_a_request_is_not_retried_once_its_client_is_closed(hub):
+    with client(hub) as api:
+        hub.fault = lambda request: api.close() or Answer(503)
+        assert api.start_post("/events", b"{}").result(30).verdict is Verdict.UNAVAILABLE
+    assert len(hub.requests()) == 1
+
+
 def test_a_reply_that_never_comes_times_out(hub, monkeypatch):
     monkeypatch.setattr("outstage.datahub.TIMEOUT_SECONDS", (10, 0.05))
     finished = threading.Event()

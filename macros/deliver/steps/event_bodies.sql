@@ -1,23 +1,23 @@
 {#
     Each event's JSON up to its value. Snowflake prints doubles with too few digits, so the value travels as a number
-    and the runner writes it.
+    and the runner writes it. The page's dimensions are JSON text, and each distinct set of texts is rendered once.
 #}
-{% macro event_bodies(outbox_page, provider) %}
+{% macro event_bodies(page_events, provider) %}
+    {% set columns = outstage.dimension_columns() %}
     with
-        page as (select * from {{ outbox_page }} as outbox_page),
+        page as (select * from {{ page_events }} as page_events),
+
+        texts as (
+            select min(place) as set_id, {{ columns | join(", ") }} from page group by {{ columns | join(", ") }}
+        ),
 
         sets as (
-            select
-                min(place) as set_id
-                {% for column in outstage.dimension_columns() %}
-                    , {{ outstage.exact_object(column) }} as {{ column }}
-                {% endfor %}
-            from page
-            group by 2, 3, 4, 5
+            select set_id {% for column in columns %}, {{ outstage.parsed_json(column) }} as {{ column }} {% endfor %}
+            from texts
         ),
 
         entries as (
-            {% for column, type in outstage.dimension_columns().items() %}
+            {% for column, type in columns.items() %}
                 select set_id, '{{ type }}' as entry_type, entry_key, entry_value
                 from
                     ({{ outstage.object_entries("sets", column, ["set_id"]) }}) as {{ column }}_entries
@@ -65,6 +65,6 @@
         ) as opening,
         page.metric_value
     from page
-    inner join sets on {{ outstage.same_dimensions("page", "sets") }}
-    left join dimension_lists on sets.set_id = dimension_lists.set_id
+    inner join texts on {{ outstage.agreeing("page", "texts", columns) }}
+    left join dimension_lists on texts.set_id = dimension_lists.set_id
 {% endmacro %}

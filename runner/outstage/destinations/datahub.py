@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass
 
-from outstage.api_types import DatasetSettings
+from outstage.api_types import DatasetSettings, DeliverySurvey
 from outstage.delivery import deliver, require_same_provider
 from outstage.jobs import Outcome
 from outstage.session import Run
 
 
-@dataclass(frozen=True)
+@dataclass
 class DataHubDestination:
     run: Run
     dataset: DatasetSettings
+    survey: DeliverySurvey | None = None
 
     def check(self) -> list[str]:
         return [problem["message"] for problem in self.run.api.delivery_problems(self.dataset["name"])]
 
     def prepare(self) -> None:
-        require_same_provider(self.run, self.dataset)
+        self.survey = require_same_provider(self.run, self.dataset)
 
     def send(self, outcome: Outcome) -> None:
-        deliver(self.run, outcome, self.dataset)
+        has_ingested = any(part["updated"] for part in outcome.parts or [])
+        deliver(self.run, outcome, self.dataset, None if has_ingested else self.survey)

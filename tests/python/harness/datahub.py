@@ -97,7 +97,7 @@ class MockDataHub:
 
     def __init__(self, clock):
         self.clock, self.tenant, self.fault = clock, None, lambda request: None
-        self.events, self._written_at, self._requests = {}, {}, []
+        self.events, self.written_at, self._requests = {}, {}, []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self._server.mock = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -163,7 +163,7 @@ class MockDataHub:
         by_id = {event["id"]: event for event in events}
         require(len(by_id) == len(events), "repeated id")
         self.events |= by_id
-        self._written_at |= dict.fromkeys(by_id, now)
+        self.written_at |= dict.fromkeys(by_id, now)
         return 201
 
     def _delete(self, document, now):
@@ -172,7 +172,7 @@ class MockDataHub:
         ids = document["eventIds"]
         require(isinstance(ids, list) and ids and all(map(is_text, ids)), "invalid eventIds")
         matches = {i for i in ids if i in self.events and self.events[i]["provider"] == document["dataset"]}
-        require(all(now - self._written_at[i] > DELETE_DELAY for i in matches), "ingested in the last 90 minutes")
+        require(all(now - self.written_at[i] > DELETE_DELAY for i in matches), "ingested in the last 90 minutes")
         for event_id in matches:
             del self.events[event_id]
         return 200

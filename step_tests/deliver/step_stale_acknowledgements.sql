@@ -1,0 +1,1 @@
+{{ outstage.stale_acknowledgements(ref("outstage_ledger"), ref("outstage_events")) }}
