@@ -222,7 +222,7 @@ def test_after_sigkill_only_the_last_requests_are_repeated(duck, hub):
 
 
 def test_the_next_page_is_built_and_the_last_reply_recorded_while_a_request_is_in_flight(duck, hub, monkeypatch):
-    def watched(run, macro, **arguments):
+    def watched(run, macro, /, **arguments):
         result = call(run, macro, **arguments)
         done[macro, arguments.get("first")].set()
         return result
@@ -243,7 +243,7 @@ def test_the_next_page_is_built_and_the_last_reply_recorded_while_a_request_is_i
 
 @pytest.mark.parametrize("has_committed", [False, True])
 def test_ctrl_c_while_replies_are_recorded_neither_loses_nor_doubles_them(duck, hub, monkeypatch, has_committed):
-    def interrupted(run, macro, **arguments):
+    def interrupted(run, macro, /, **arguments):
         if macro != "api_acknowledge_events" or arguments["is_repeat"]:
             return call(run, macro, **arguments)
         if has_committed:

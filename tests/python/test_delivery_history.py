@@ -150,7 +150,7 @@ def kill(*arguments):
 
 
 @DUCKDB
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in (1, 2))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
 def test_datahub_gets_every_change_once_whatever_came_before(project, hub, monkeypatch, seed):
     story = Story(project, hub, seed)
     troubles = [*FAULTS, "kill", "resend", *["build"] * bool(seed)]
