@@ -1,8 +1,7 @@
 {# Runs that began and have no summary row. #}
 {% macro api_unfinished_runs(run) %}
     {{ return(outstage.query(
-        "select export_id, run_id, start_at, holder from " ~ run.state.open_runs
-        ~ " as open_runs order by start_at, run_id"
+        "select * from " ~ outstage.unfinished_now(run) ~ " as unfinished order by start_at, run_id"
     )) }}
 {% endmacro %}
 

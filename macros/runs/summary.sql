@@ -40,27 +40,63 @@
         outstage.workspace_parts(state.load_results, run.id) if parts is none else outstage.given_parts(parts)
     ) %}
     {% set summary = outstage.summary_row(outstage.nested(all_parts), header) %}
-    {% set row = outstage.query(summary)[0] %}
+    {% set tallied = {} if run.dry_run else outstage.closing_work(run, has_load_results=parts is none) %}
+    {% set row = outstage.query(outstage.with_tallies(summary, tallied))[0] %}
+    {% set due = {} %}
+    {% for name in tallied %} {% do due.update({name: row.pop(name)}) %} {% endfor %}
 
     {% if not run.dry_run %}
-        {% set this_run = outstage.matching({"run_id": run.id}) %}
         {# A run that lost its lease may have been closed by the run that took over. #}
-        {% set is_open = " where exists (select 1 from " ~ state.open_runs ~ " where " ~ this_run ~ ")" %}
-        {% set appends = [outstage.insert_select(state.export_summary, row, summary) ~ is_open] %}
+        {% set is_open = (
+            " where exists (select 1 from " ~ outstage.unfinished_now(run) ~ " as unfinished where "
+            ~ outstage.matching({"run_id": run.id}) ~ ")"
+        ) %}
+        {% set writes = [] %}
         {% if segment and segment.publishes and segment.has_summary_view and is_state_sound %}
             {% set own_rows = outstage.workspace_summaries(
                 state.load_results, state.workspaces, header, is_failed_whole=parts is not none
             ) %}
             {% set columns = outstage.state_columns("workspace_summaries") %}
-            {% do appends.append(outstage.insert_select(state.workspace_summaries, columns, own_rows) ~ is_open) %}
+            {% do writes.append(outstage.insert_select(state.workspace_summaries, columns, own_rows) ~ is_open) %}
         {% endif %}
-        {% do outstage.transaction(
-            appends
-            + [outstage.delete_where(state.open_runs, this_run)]
-            + (outstage.settle_ingestion(run, export_id, ingested) if ingested else [])
-            + (outstage.settle_distribution(run, segment) + outstage.record_row_counts(run) if parts is none else [])
-        ) %}
+        {# This one ends `is_open`. #}
+        {% do writes.append(outstage.insert_select(state.export_summary, row, summary) ~ is_open) %}
+        {% if ingested %} {% do writes.extend(outstage.settle_ingestion(run, export_id, ingested)) %} {% endif %}
+        {% if due.updated_parts %} {% do writes.extend(outstage.settle_distribution(run, segment)) %} {% endif %}
+        {% if due.changed_counts or due.expired_counts %}
+            {% do writes.extend(outstage.record_row_counts(run)) %}
+        {% endif %}
+        {% do outstage.transaction(writes) if writes | length > 1 else outstage.send(writes[0]) %}
+        {% if not due.other_runs %} {% do outstage.forget_finished_runs(run) %} {% endif %}
     {% endif %}
     {% do outstage.drop_work_tables(run) %}
     {{ return(dict(row, files=fromjson(row.files))) }}
+{% endmacro %}
+
+{# The relations whose row counts tell which statements closing a run needs. #}
+{% macro closing_work(run, has_load_results) %}
+    {% set work = {
+        "other_runs": outstage.rows_where(outstage.unfinished_now(run), "run_id <> " ~ outstage.literal(run.id))
+    } %}
+    {% if has_load_results %}
+        {% set upkeep = outstage.row_count_upkeep(run) %}
+        {% do work.update(
+            updated_parts=outstage.rows_where(
+                run.state.load_results, outstage.matching({"run_id": run.id, "updated": true})
+            ),
+            changed_counts=outstage.nested(upkeep.changes),
+            expired_counts=outstage.nested(upkeep.expired),
+        ) %}
+    {% endif %}
+    {{ return(work) }}
+{% endmacro %}
+
+{# A select with a further column for each of {name: relation}, which holds the relation's number of rows. #}
+{% macro with_tallies(select, relations) %}
+    select
+        selected.*
+        {% for name, relation in relations.items() %}
+            , (select count(*) from {{ relation }} as counted) as {{ name }}
+        {% endfor %}
+    from ({{ select }}) as selected
 {% endmacro %}

@@ -27,7 +27,7 @@ models:
         description: 'One object for each part: name, status, message, updated, file_size_bytes, warnings with their warning_codes, and its counts.'
 
   - name: outstage_open_runs
-    description: Runs that have begun and have no summary row yet. The next run closes those that were killed.
+    description: The runs of a command that has not ended. The next command closes those that were killed before their summary row.
     columns:
       - name: run_id
         description: The run.

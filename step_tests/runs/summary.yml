@@ -13,6 +13,9 @@ models:
   - name: step_load_failures
     description: The step load_failures, for the run r2.
     config: *step
+  - name: step_unfinished_runs
+    description: The step unfinished_runs.
+    config: *step
 
 unit_tests:
   - name: each_given_part_becomes_a_row_that_holds_it_as_json
@@ -128,3 +131,14 @@ unit_tests:
         - message: "shops, 2 workspace tables: It broke."
         - message: "banks, 1 workspace table: It broke."
         - message: "shops, 1 workspace table: It fell."
+
+  - name: a_listed_run_is_unfinished_until_it_has_a_summary_row
+    model: step_unfinished_runs
+    config: *test
+    given:
+      - input: ref('outstage_open_runs')
+        rows: [{run_id: r2, export_id: usage}, {run_id: r3, export_id: customers}]
+      - input: ref('export_summary')
+        rows: [{run_id: r1, export_id: customers}, {run_id: r2, export_id: usage}]
+    expect:
+      rows: [{run_id: r3, export_id: customers}]

@@ -1,9 +1,12 @@
 import json
+import signal
 from datetime import datetime
 
 import pytest
 
+from harness.faults import Process
 from harness.project import METRICS, row_counts
+from harness.statements import sent
 
 T = "2026-03-04 10:00:00"
 COLUMNS = "account_id export_id run_id total_count fail_count success_count status start_at end_at message files"
@@ -125,3 +128,29 @@ def test_each_warning_has_its_code_beside_it(project):
     }
     for words, warning in zip(["still split", "such as fir", "mean out_t?"], parts["elm/t"]["warnings"], strict=True):
         assert words in warning
+
+
+def test_an_idle_segment_closes_in_three_statements(emulated):
+    emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    emulated.configure({}, {"c": {"workspaces": ["elm"]}})
+    emulated.run()
+    sent(emulated, "")
+
+    emulated.run()
+
+    statements = sent(emulated, "(?!.*outstage_lease)")
+    first = next(place for place, text in enumerate(statements) if " as success_count" in text)
+    assert [text.split()[0] for text in statements[first:]] == ["select", "insert", "delete"]
+
+
+def test_a_run_killed_after_its_last_summary_row_gets_no_second_one(duck):
+    duck.db.table("metrics", METRICS, [(T, "a", 1)])
+    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
+    duck.configure({"m": duck.dataset()}, {"c": {"workspaces": ["elm"]}})
+
+    killed = Process(duck, "run", at=r"delete from \S+open_runs", signal=signal.SIGKILL)
+    assert killed.finish() == -signal.SIGKILL
+    assert duck.run().updated == []
+
+    assert duck.summaries("status") == [("Success",)] * 4
+    assert duck.db.sql("select * from {s}.outstage_open_runs") == []
