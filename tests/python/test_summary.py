@@ -2,6 +2,7 @@ import json
 import signal
 from datetime import datetime
 
+import duckdb
 import pytest
 
 from harness.faults import Process
@@ -154,3 +155,19 @@ def test_a_run_killed_after_its_last_summary_row_gets_no_second_one(duck):
 
     assert duck.summaries("status") == [("Success",)] * 4
     assert duck.db.sql("select * from {s}.outstage_open_runs") == []
+
+
+@pytest.mark.parametrize(("parts", "is_rewritten"), [(1_000, True), (1_000_000, False)])
+def test_a_run_does_not_rewrite_a_large_history_of_summaries(duck, parts, is_rewritten):
+    """A rewrite leaves one row group. Otherwise the new row has its own."""
+    duck.db.table("metrics", METRICS, [(T, "a", 1)])
+    duck.configure({"m": duck.dataset()})
+    duck.run()
+    duck.db.sql(f"update {{s}}.export_summary set total_count = {parts}")
+
+    duck.run()
+
+    with duckdb.connect(duck.db.path, read_only=True) as connection:
+        storage = f"pragma_storage_info('{duck.db.schema}.export_summary')"
+        row_groups = connection.sql(f"select distinct row_group_id from {storage}").fetchall()
+    assert len(row_groups) == (1 if is_rewritten else 2)
