@@ -32,13 +32,13 @@ LISTING = "\n\n".join(
     help="Work in this new folder and leave it, with a script that repeats each side.",
 )
 def main(names: Sequence[str], size: float, repeats: int, keep: Path | None) -> None:
-    """Time the given cases or groups; by default, peers and floors.
+    """Time the given cases or groups; by default, peers, floors and simulated.
 
     Exits with 1 if a command fails or an output is wrong. A missed time shows only in the table.
     """
     if keep and keep.exists() and any(keep.iterdir()):
         raise click.BadParameter(f"{keep} is not empty. Remove it or name another folder.", param_hint="--keep")
-    wanted = set(names or ["peers", "floors"])
+    wanted = set(names or ["peers", "floors", "simulated"])
     chosen = [case for group, cases in GROUPS.items() for case in cases if wanted & {group, case.name}]
 
     click.echo(report.heading(size, repeats))
@@ -53,7 +53,7 @@ def run_heat(lab: Lab, cases: Sequence[Case], repeats: int) -> bool:
     try:
         pairs = [(case.subject(lab), case.peer(lab) if case.peer else None) for case in cases]
         sides = {side.name: side for pair in pairs for side in pair if side}
-        samples = lab.measure(list(sides.values()), repeats)
+        samples = lab.measure(list(sides.values()), 1 if any(case.runs_once for case in cases) else repeats)
     except (Failed, duckdb.Error) as error:
         click.echo("\n".join(report.failed_row(case) for case in cases))
         click.echo(error, err=True)
@@ -64,8 +64,8 @@ def run_heat(lab: Lab, cases: Sequence[Case], repeats: int) -> bool:
         ours, theirs = samples[subject.name], samples[peer.name] if peer else None
         click.echo(report.row(case, ours, theirs))
         # Unlike a time, a count owes nothing to the machine.
-        if theirs and case.target and case.compares == "statements":
-            passed &= case.ratio(ours, theirs) <= case.target
+        if case.target and case.compares == "statements":
+            passed &= case.holds(ours, theirs)
     return passed
 
 

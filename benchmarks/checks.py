@@ -1,6 +1,7 @@
 """Each side must match one answer worked out from the source rows, so the sides also agree with each other."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -63,6 +64,14 @@ def summary_is(status: str, parts: int, updated: int, message: str = "") -> Chec
         found = execute(database, "checks/last_summary", message=message)
         expected = [(status, parts, parts, updated, True)]
         require_equal(f"Status, count, parts, updated parts and message in {database}", found, expected)
+
+    return check
+
+
+def was_idle(exports: int, now: datetime) -> Check:
+    def check(database: Path) -> None:
+        found = execute(database, "checks/idle_summaries", now=now)
+        require_equal(f"Summaries, successes and updated parts in {database}", found, [(exports, exports, 0)])
 
     return check
 

@@ -9,8 +9,11 @@ from statistics import median
 
 from benchmarks import database
 from benchmarks.database import FILE_NAME, HERE
-from benchmarks.side import DBT, EXPORTS, Sample, Side, run_process
+from benchmarks.side import DBT, EXPORTS, Sample, Side, Timed, run_process
 from outstage.bundle import install_package
+
+# A target of a dbt profile.
+Output = Mapping[str, object]
 
 
 class Lab:
@@ -31,17 +34,19 @@ class Lab:
     def folder(self, name: str) -> Path:
         return self._once(self.root / "projects" / name, lambda _: None)
 
-    def peer_project(self, name: str) -> Path:
+    def peer_project(self, name: str, output: Output | None = None) -> Path:
         def fill(project: Path) -> None:
             shutil.copytree(HERE / "peers" / name, project, dirs_exist_ok=True)
-            _configure(project, {}, {})
+            _configure(project, {}, output or _duckdb({}))
             run_process(project, [DBT, "parse"])
 
-        return self._once(self.root / "projects" / name, fill)
+        return self._once(self.root / "projects" / (f"{name}-{output['type']}" if output else name), fill)
 
-    def outstage_project(self, name: str, settings: Mapping[str, object], is_capped: bool = False) -> Path:
+    def outstage_project(
+        self, name: str, settings: Mapping[str, object], is_capped: bool = False, output: Output | None = None
+    ) -> Path:
         def fill(project: Path) -> None:
-            _configure(project, settings, {"memory_limit": "4GB"} if is_capped else {})
+            _configure(project, settings, output or _duckdb({"memory_limit": "4GB"} if is_capped else {}))
             install_package(project)
             run_process(project, [DBT, "parse"])
 
@@ -68,19 +73,25 @@ class Lab:
             self.measure([side], repeats=1)
         return self._result_folder(side) / FILE_NAME
 
-    def measure(self, sides: Sequence[Side], repeats: int) -> dict[str, Sample]:
+    def measure(self, sides: Sequence[Timed], repeats: int) -> dict[str, Sample]:
         """The sides take turns, so that a slow spell on the machine falls on all of them."""
         samples: dict[str, list[Sample]] = {side.name: [] for side in sides}
         for side in sides:
-            self.write_script(side.name, side.shell_script())
+            if isinstance(side, Side):
+                self.write_script(side.name, side.shell_script())
         for turn in range(repeats):
             for side in sides:
                 samples[side.name].append(side.run())
                 # Every turn does the same work, and a wrong output should not cost three of them.
-                if turn == 0:
+                if turn == 0 and isinstance(side, Side):
                     self._check_and_keep(side)
         return {
-            name: Sample(median(run.seconds for run in runs), max(run.peak_bytes for run in runs), runs[-1].statements)
+            name: Sample(
+                median(run.seconds for run in runs),
+                median(run.cpu_seconds for run in runs),
+                max(run.peak_bytes for run in runs),
+                runs[-1].statements,
+            )
             for name, runs in samples.items()
         }
 
@@ -97,8 +108,11 @@ class Lab:
         return self.root / "results" / side.name
 
 
-def _configure(project: Path, variables: Mapping[str, object], duckdb_options: Mapping[str, str]) -> None:
-    output = {"type": "duckdb", "path": FILE_NAME, "config_options": duckdb_options}
+def _duckdb(options: Mapping[str, str]) -> Output:
+    return {"type": "duckdb", "path": FILE_NAME, "config_options": options}
+
+
+def _configure(project: Path, variables: Mapping[str, object], output: Output) -> None:
     documents = {
         "dbt_project.yml": {"name": "bench", "version": "1.0.0", "profile": "bench", "vars": variables},
         "profiles.yml": {"bench": {"target": "bench", "outputs": {"bench": output}}},

@@ -7,8 +7,9 @@ from importlib.metadata import version
 from benchmarks.case import Case
 from benchmarks.side import Sample
 
-FIGURES = ["Time", "Memory", "Statements"]
+FIGURES = ["Time", "CPU", "Memory", "Statements"]
 COLUMNS = ["Case", "Work", *FIGURES, "Against", *FIGURES, "Ratio", "Target", "Holds"]
+UNITS = {"seconds": "s", "cpu_seconds": "CPU s", "statements": "statements"}
 
 
 def heading(size: float, repeats: int) -> str:
@@ -20,11 +21,16 @@ def heading(size: float, repeats: int) -> str:
 
 def row(case: Case, subject: Sample, peer: Sample | None) -> str:
     cells = [f"`{case.name}`", case.work, *_figures(subject)]
+    verdict = "yes" if case.holds(subject, peer) else "**no**"
     if peer and case.target:
-        ratio = case.ratio(subject, peer)
-        unit = "x" if case.compares == "seconds" else "x statements"
-        verdict = "yes" if ratio <= case.target else "**no**"
-        cells += [case.against, *_figures(peer), f"{ratio:.2f}{unit}", f"{case.target:g}x", verdict]
+        unit = "" if case.compares == "seconds" else f" {UNITS[case.compares]}"
+        ratio, target = f"{case.figure(subject, peer):.2f}x{unit}", f"{case.target:g}x"
+        if case.memory_target:
+            ratio += f", {subject.peak_bytes / peer.peak_bytes:.2f}x memory"
+            target += f", {case.memory_target:g}x"
+        cells += [case.against, *_figures(peer), ratio, target, verdict]
+    elif case.target:
+        cells = [*_padded(cells)[:-2], f"{case.target:g} {UNITS[case.compares]}", verdict]
     return _line(_padded(cells))
 
 
@@ -34,7 +40,7 @@ def failed_row(case: Case) -> str:
 
 def _figures(sample: Sample) -> list[str]:
     statements = "n/a" if sample.statements is None else f"{sample.statements:,}"
-    return [f"{sample.seconds:.1f} s", f"{sample.peak_bytes / 1e6:,.0f} MB", statements]
+    return [f"{sample.seconds:.1f} s", f"{sample.cpu_seconds:.1f} s", f"{sample.peak_bytes / 1e6:,.0f} MB", statements]
 
 
 def _padded(cells: list[str]) -> list[str]:

@@ -7,9 +7,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Protocol
 
 from benchmarks import dbt_log
 from benchmarks.database import FILE_NAME, HERE
@@ -41,8 +42,16 @@ LEFTOVERS = [FILE_NAME, f"{FILE_NAME}.wal", "logs", "dlt_state", RECEIVED, EXPOR
 @dataclass(frozen=True)
 class Sample:
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
-    statements: int | None
+    statements: int | None = None
+
+
+class Timed(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def run(self) -> Sample: ...
 
 
 @dataclass(frozen=True)
@@ -62,13 +71,10 @@ class Side:
 
     def run(self) -> Sample:
         self._reset()
-        seconds, peak_bytes = run_process(self.project, self.command, self.now, self.exit_status)
+        sample = run_process(self.project, self.command, self.now, self.exit_status)
         if not (self.project / "dbt_project.yml").exists():
-            return Sample(seconds, peak_bytes, self.statements)
-        log = (self.project / "logs" / "dbt.log").read_text()
-        if not dbt_log.parsed_warm(log):
-            raise Failed(f"{self.name} did not run from dbt's parse cache.")
-        return Sample(seconds, peak_bytes, dbt_log.count_statements(log))
+            return replace(sample, statements=self.statements)
+        return replace(sample, statements=dbt_log.count_statements(warm_log(self.name, self.project)))
 
     def _reset(self) -> None:
         for path in (self.project / name for name in LEFTOVERS):
@@ -97,12 +103,19 @@ class Side:
         return "\n".join(lines) + "\n"
 
 
+def warm_log(name: str, project: Path) -> str:
+    """dbt's log, which must show that the command did not pay for a parse."""
+    log = (project / "logs" / "dbt.log").read_text()
+    if not dbt_log.parsed_warm(log):
+        raise Failed(f"{name} did not run from dbt's parse cache.")
+    return log
+
+
 def _settings(now: datetime) -> dict[str, str]:
     return {**ENVIRONMENT, "OUTSTAGE_NOW": f"{now.isoformat()}Z"}
 
 
-def run_process(folder: Path, command: Sequence[str], now: datetime = NOW, exit_status: int = 0) -> tuple[float, int]:
-    """Returns the wall time in seconds and the peak memory in bytes."""
+def run_process(folder: Path, command: Sequence[str], now: datetime = NOW, exit_status: int = 0) -> Sample:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
     output = folder / "output.txt"
     report = subprocess.check_output(
@@ -111,7 +124,7 @@ def run_process(folder: Path, command: Sequence[str], now: datetime = NOW, exit_
         env=inherited | _settings(now),
         stdin=subprocess.DEVNULL,
     )
-    status, seconds, peak_bytes = json.loads(report)
+    status, *figures = json.loads(report)
     if status != exit_status:
         raise Failed(f"{shlex.join(command)} exited with {status} in {folder}:\n{output.read_text()[-3000:]}")
-    return seconds, peak_bytes
+    return Sample(*figures)

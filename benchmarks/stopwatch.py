@@ -1,4 +1,4 @@
-"""Runs a command and prints its exit status, wall time and peak memory: stopwatch.py LOG COMMAND...
+"""Runs a command and prints its exit status, wall time, CPU time and peak memory: stopwatch.py LOG COMMAND...
 
 It is a process of its own because a child's peak memory starts from its parent's, and the harness's is large.
 """
@@ -17,7 +17,8 @@ def main(log: str, *command: str) -> None:
     started = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ, file_actions=redirects), 0)
     seconds = time.perf_counter() - started
-    print(json.dumps([os.waitstatus_to_exitcode(status), seconds, usage.ru_maxrss * MAXRSS_UNIT]))
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    print(json.dumps([os.waitstatus_to_exitcode(status), seconds, cpu_seconds, usage.ru_maxrss * MAXRSS_UNIT]))
 
 
 if __name__ == "__main__":

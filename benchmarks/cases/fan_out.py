@@ -18,21 +18,23 @@ CHANGED_OBJECTS = 2
 SEGMENT = {"schema": "stage", "shared": ["out_calendar"], "workspaces": {"source": ["raw", "tenants"]}}
 
 
-def stage(lab: Lab, workspaces: int, times: int = 1) -> Path:
+def stage(lab: Lab, workspaces: int, times: int = 1, id_prefix: str = "") -> Path:
+    """With an `id_prefix`, a client's ID is that and five digits."""
     rows = {"orders": lab.scaled(ORDERS) * times, "accounts": lab.scaled(ACCOUNTS) * times}
-    return lab.database(f"stage-{workspaces}-{times}x", None, "data/stage", workspaces=workspaces, **rows)
+    name = f"stage-{workspaces}-{times}x{id_prefix}"
+    return lab.database(name, None, "data/stage", workspaces=workspaces, id_prefix=id_prefix, **rows)
 
 
 def outstage_first(
-    lab: Lab, load_as: str, workspaces: int | None = None, times: int = 1, is_capped: bool = False
+    lab: Lab, load_as: str, workspaces: int | None = None, times: int = 1, is_capped: bool = False, id_prefix: str = ""
 ) -> Side:
     workspaces = workspaces or lab.scaled(WORKSPACES) * times
     segment = {**SEGMENT, "load_as": load_as}
     project = lab.outstage_project(f"{load_as}s", {"outstage_segments": {"customers": segment}}, is_capped)
-    source = stage(lab, workspaces, times)
+    source = stage(lab, workspaces, times, id_prefix)
     parts = workspaces * OBJECTS
     check = all_of(workspaces_match(source), summary_is("Success", parts, updated=parts))
-    return Side(f"outstage-{project.name}-{workspaces}", project, [OUTSTAGE, "run"], source, check)
+    return Side(f"outstage-{project.name}-{workspaces}{id_prefix}", project, [OUTSTAGE, "run"], source, check)
 
 
 def loop_first(lab: Lab) -> Side:
@@ -69,7 +71,7 @@ CASES = [
             target,
             heat="fan-out",
         )
-        for load_as, target in [("table", 1.0), ("view", 0.7)]
+        for load_as, target in [("table", 0.75), ("view", 0.55)]
     ),
     *(
         Case(
@@ -78,7 +80,7 @@ CASES = [
             partial(outstage_changed, load_as=load_as),
             LOOP,
             loop_changed,
-            0.6,
+            0.5,
             heat="fan-out-changed",
         )
         for load_as in ["table", "view"]

@@ -68,7 +68,7 @@ def dbt_hourly(lab: Lab) -> Side:
 
 
 CASES = [
-    Case("load", "First load of 1M rows", outstage_load, "dbt incremental model", dbt_load, 0.7, heat="load"),
+    Case("load", "First load of 1M rows", outstage_load, "dbt incremental model", dbt_load, 0.55, heat="load"),
     Case("load-dlt", "First load of 1M rows", outstage_load, "dlt Arrow merge", dlt_load, 1.1, heat="load"),
     Case(
         "load-distinct",
@@ -78,5 +78,5 @@ CASES = [
         partial(dbt_load, is_distinct=True),
         1.25,
     ),
-    Case("hourly", "1,400 new rows, 1,000 corrections", outstage_hourly, "dbt incremental model", dbt_hourly, 1.2),
+    Case("hourly", "1,400 new rows, 1,000 corrections", outstage_hourly, "dbt incremental model", dbt_hourly, 0.65),
 ]

@@ -16,6 +16,7 @@ from benchmarks.side import NOW, OUTSTAGE, Side
 TIMES = 10
 MANY_WORKSPACES = 5_000
 FEW_WORKSPACES = 10
+LONG_PREFIX = "customer_account_europe_0"
 FIRST_DAY = (NOW - timedelta(days=30)).date()
 
 
@@ -88,6 +89,14 @@ CASES = [
             12,
         )
         for load_as in ["table", "view"]
+    ),
+    Case(
+        "long-ids",
+        "10M rows to 2,000 workspaces as tables, 30-character IDs that share a prefix",
+        partial(fan_out.outstage_first, load_as="table", times=TIMES, is_capped=True, id_prefix=LONG_PREFIX),
+        "6-character IDs",
+        partial(fan_out.outstage_first, load_as="table", times=TIMES, is_capped=True, id_prefix="c"),
+        1.2,
     ),
     Case(
         "files-10x",

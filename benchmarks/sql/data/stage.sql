@@ -1,13 +1,17 @@
 -- Orders arrive in time order, so each client's rows are spread through the table.
-create schema raw;
+create schema if not exists raw;
 create schema stage;
 
+create temporary macro client_of(n) as
+{% if id_prefix %} printf('{{ id_prefix }}%05d', n) {% else %} 'client_' || n {% endif %}
+;
+
 create table raw.tenants as
-select 'w' || n as workspace_id, 'client_' || n as client_id from range({{ workspaces }}) as numbers(n);
+select 'w' || n as workspace_id, client_of(n) as client_id from range({{ workspaces }}) as numbers(n);
 
 create table stage.out_accounts as
 select
-    'client_' || n % {{ workspaces }} as x__client_id,
+    client_of(n % {{ workspaces }}) as x__client_id,
     n as cp__account,
     'Account ' || n as a__name,
     'plan_' || hash(n, 1) % 4 as a__plan
@@ -17,7 +21,7 @@ create table stage.out_orders as
 with numbered as (select n, cast(hash(n, 2) % {{ accounts }} as bigint) as account from range({{ orders }}) as numbers(n))
 
 select
-    'client_' || account % {{ workspaces }} as x__client_id,
+    client_of(account % {{ workspaces }}) as x__client_id,
     n as cp__order_id,
     account as r__account,
     date '2025-04-01' + cast(divide(n * 365, {{ orders }}) as integer) as d__day,

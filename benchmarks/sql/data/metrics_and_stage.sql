@@ -1,0 +1,1 @@
+{% include "data/metrics.sql" %} {% include "data/stage.sql" %}
