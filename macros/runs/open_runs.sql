@@ -5,7 +5,6 @@
 
 {# One statement for all of a command's runs. If a kill prevents it, the next command's does the work. #}
 {% macro forget_finished_runs(run) %}
-    {% do outstage.send(outstage.delete_where(
-        run.state.open_runs, "run_id in (select run_id from " ~ run.state.export_summary ~ " as summaries)"
-    )) %}
+    {% set finished = outstage.finished_run_ids(run.state.open_runs, run.state.export_summary) %}
+    {% do outstage.send(outstage.delete_where(run.state.open_runs, "run_id in (" ~ finished ~ ")")) %}
 {% endmacro %}

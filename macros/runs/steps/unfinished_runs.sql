@@ -2,5 +2,12 @@
 {% macro unfinished_runs(open_runs, summaries) %}
     select export_id, run_id, start_at, holder
     from {{ open_runs }} as open_runs
-    where not exists (select 1 from {{ summaries }} as summaries where summaries.run_id = open_runs.run_id)
+    where run_id not in ({{ outstage.finished_run_ids(open_runs, summaries) }})
+{% endmacro %}
+
+{# An inner join lets both engines skip the old summaries by their range of IDs. An anti join would read them all. #}
+{% macro finished_run_ids(open_runs, summaries) %}
+    select listed.run_id
+    from {{ summaries }} as summaries
+    inner join {{ open_runs }} as listed on summaries.run_id = listed.run_id
 {% endmacro %}
