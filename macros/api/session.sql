@@ -22,7 +22,7 @@
     {% for name, table in found.tables.items() if table.is_disposable or not found.problems %}
         {% do names.append(name) %}
     {% endfor %}
-    {% if found.tables.export_summary.kind %} {% do outstage.spare_old_summaries(run) %} {% endif %}
+    {% do outstage.spare_old_summaries(run, found) %}
     {% do outstage.create_state(found, names) %}
     {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
     {% if run.engine.needs_lease and found.tables.lease.kind and not outstage.is_current(found) %}

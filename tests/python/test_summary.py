@@ -157,17 +157,22 @@ def test_a_run_killed_after_its_last_summary_row_gets_no_second_one(duck):
     assert duck.db.sql("select * from {s}.outstage_open_runs") == []
 
 
-@pytest.mark.parametrize(("parts", "is_rewritten"), [(1_000, True), (1_000_000, False)])
-def test_a_run_does_not_rewrite_a_large_history_of_summaries(duck, parts, is_rewritten):
-    """A rewrite leaves one row group. Otherwise the new row has its own."""
+def test_a_run_rewrites_the_old_summaries_only_while_they_are_small(duck):
+    def row_groups(table):
+        """A checkpoint's rewrite leaves one. Otherwise each run's rows have their own."""
+        with duckdb.connect(duck.db.path, read_only=True) as connection:
+            storage = f"pragma_storage_info('{duck.db.schema}.{table}')"
+            return connection.sql(f"select count(distinct row_group_id) from {storage}").fetchone()[0]
+
     duck.db.table("metrics", METRICS, [(T, "a", 1)])
     duck.configure({"m": duck.dataset()})
     duck.run()
-    duck.db.sql(f"update {{s}}.export_summary set total_count = {parts}")
+    duck.run()
+    assert row_groups("export_summary") == 1
 
+    duck.db.sql("update {s}.export_summary set total_count = 150000")
+    duck.run()
     duck.run()
 
-    with duckdb.connect(duck.db.path, read_only=True) as connection:
-        storage = f"pragma_storage_info('{duck.db.schema}.export_summary')"
-        row_groups = connection.sql(f"select distinct row_group_id from {storage}").fetchall()
-    assert len(row_groups) == (1 if is_rewritten else 2)
+    assert (row_groups("export_summary"), row_groups("outstage_windows")) == (3, 1)
+    assert duck.db.value("select count(distinct run_id) from {s}.outstage_windows") == 4

@@ -1,1 +1,1 @@
-{% macro snowflake__outstage_spare_old_summaries(run) %} {% endmacro %}
+{% macro snowflake__outstage_spare_old_summaries(run, found) %} {% endmacro %}
