@@ -159,10 +159,9 @@ def test_a_run_killed_after_its_last_summary_row_gets_no_second_one(duck):
 
 def test_a_run_rewrites_the_old_summaries_only_while_they_are_small(duck):
     def row_groups(table):
-        """A checkpoint's rewrite leaves one. Otherwise each run's rows have their own."""
         with duckdb.connect(duck.db.path, read_only=True) as connection:
             storage = f"pragma_storage_info('{duck.db.schema}.{table}')"
-            return connection.sql(f"select count(distinct row_group_id) from {storage}").fetchone()[0]
+            return connection.sql(f"select count(distinct row_group_id) from {storage}").fetchall()[0][0]
 
     duck.db.table("metrics", METRICS, [(T, "a", 1)])
     duck.configure({"m": duck.dataset()})
@@ -171,8 +170,16 @@ def test_a_run_rewrites_the_old_summaries_only_while_they_are_small(duck):
     assert row_groups("export_summary") == 1
 
     duck.db.sql("update {s}.export_summary set total_count = 150000")
-    duck.run()
+    with duckdb.connect(duck.db.path, config={"max_vacuum_tasks": 0}) as connection:
+        table = f"{duck.db.schema}.export_summary"
+        for number in range(8):
+            changes = f"'{number}' as run_id, 1 as total_count"
+            connection.execute(f"insert into {table} select * replace ({changes}) from {table} limit 1; checkpoint")
+        before = connection.sql(f"from {table}").fetchall()
+    assert row_groups("export_summary") == 9
+
     duck.run()
 
-    assert (row_groups("export_summary"), row_groups("outstage_windows")) == (3, 1)
-    assert duck.db.value("select count(distinct run_id) from {s}.outstage_windows") == 4
+    # The large group is left alone, and the small ones are merged with the run's own row.
+    assert row_groups("export_summary") == 2
+    assert duck.db.sql("from {s}.export_summary")[:-1] == before

@@ -12,7 +12,7 @@ with
             {% for object in range(objects) %}
                 select '{{ workspace }}', {{ object }}, *
                 from main_{{ workspace }}.t{{ object }} {{ "union all" if not loop.last }}
-            {% endfor %} {{ "union all" if not loop.last }}
+                {% endfor %} {{ "union all" if not loop.last }}
         {% endfor %}
     )
 

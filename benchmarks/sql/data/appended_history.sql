@@ -1,5 +1,5 @@
--- Hourly runs that ended before the source's first row. Each commits and checkpoints, as a run does, because one bulk
--- insert would lay the tables out differently. Like a run on such a history, it merges no row groups.
+-- Hourly runs that ended before the source's first row. Each commits by itself, because one bulk insert would lay the
+-- tables out differently. Runs on such a history turn DuckDB's merging off, and leave a row group for every 8 of them.
 set max_vacuum_tasks = 0
 ;
 
