@@ -2,6 +2,8 @@
 -- tables out differently. Runs on such a history turn DuckDB's merging off, and leave a row group for every 8 of them.
 set max_vacuum_tasks = 0
 ;
+set checkpoint_threshold = '1GB'
+;
 
 create temporary table model_events as select *, row_number() over (order by event_id) - 1 as place from outstage_events;
 create temporary table model_receipt as select * from outstage_ledger limit 1;
@@ -58,6 +60,8 @@ set variable model_count = (select count(*) from model_events)
     from model_summaries
     where export_id = 'customers';
 
-    checkpoint
-    ;
+    {% if loop.index % 8 == 0 %}
+        checkpoint
+        ;
+    {% endif %}
 {% endfor %}
