@@ -13,16 +13,20 @@
         limit 1
     {% endset %}
     {% if found.tables.export_summary.kind and outstage.query(excess) %}
-        {# A profile may lock the configuration, which costs only memory. #}
-        {% do run.catch(outstage.send, ["set global max_vacuum_tasks = 0"]) %}
-        {% for name in ["export_summary", "workspace_summaries", "events", "ledger", "windows", "row_counts"]
-            if found.tables[name].kind %}
-            {% set table = run.state[name] %}
-            {% do outstage.merge_last_row_groups(
-                table, outstage.mergeable_summaries(table) if name == "export_summary" else 122880
-            ) %}
-        {% endfor %}
+        {# A locked configuration, or a catalog without row groups, must not stop the run. #}
+        {% do run.catch(outstage.take_over_merging, [run, found]) %}
     {% endif %}
+{% endmacro %}
+
+{% macro take_over_merging(run, found) %}
+    {% do outstage.send("set global max_vacuum_tasks = 0") %}
+    {% do outstage.merge_last_row_groups(
+        run.state.export_summary, outstage.mergeable_summaries(run.state.export_summary)
+    ) %}
+    {% set row_group_size = 122880 %}
+    {% for name in ["workspace_summaries", "events", "ledger", "windows", "row_counts"] if found.tables[name].kind %}
+        {% do outstage.merge_last_row_groups(run.state[name], row_group_size) %}
+    {% endfor %}
 {% endmacro %}
 
 {# The most parts that a run should rewrite. #}
