@@ -9,6 +9,16 @@ ATTACH_ADVICE = (
     "runs hooks only while it builds."
 )
 
+MESSAGE_LIMIT = 4000
+
+
+def error_text(error: BaseException) -> str:
+    """An error without dbt's macro stack, DuckDB's excerpt of generated SQL, or a DBT_ENV_SECRET_ value."""
+    from dbt_common.exceptions import env_secrets, scrub_secrets
+
+    text = scrub_secrets(str(getattr(error, "msg", None) or error) or type(error).__name__, env_secrets())
+    return re.sub(r"\n+LINE \d+: .*\n *\^+\s*$", "", text).strip()[:MESSAGE_LIMIT]
+
 
 def activity(manifest: Any, node_id: str) -> tuple[str, str]:
     """What dbt does with a node, and to what: ("testing", "orders.id (not_null)") or ("building", "orders")."""

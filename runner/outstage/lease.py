@@ -32,7 +32,7 @@ def leased(session: Session) -> Iterator[None]:
     lease.take()
     try:
         # Only a session that opens after the last holder's commits is sure to see them.
-        session.project.reconnect()
+        session.project.connections.reconnect()
         session.hold = lease
         session.prepare_connection()
         if lease.is_lost:
@@ -91,7 +91,7 @@ class Lease(Hold):
                     ) from None
 
     def list_sessions(self, of_senders: Sequence[int] = ()) -> None:
-        self._renew([self._session.project.session_id(), *of_senders])
+        self._renew([self._session.project.connections.session_id(), *of_senders])
         self._has_senders = bool(of_senders)
         self._session.interrupts.check()
 

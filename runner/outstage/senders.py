@@ -23,8 +23,8 @@ class Senders:
 
     def __init__(self, run: "Run", row_count: int) -> None:
         self._api, self._session = run.api, run.session
-        self._project, self._interrupts = run.session.project, run.session.interrupts
-        self.count = max(1, min(self._project.threads, row_count))
+        self._warehouse, self._interrupts = run.session.project.connections, run.session.interrupts
+        self.count = max(1, min(self._warehouse.threads, row_count))
         self._pool = ThreadPoolExecutor(self.count)
         self._connections: list[Any] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()
@@ -61,7 +61,7 @@ class Senders:
         self._pool.shutdown(wait=False, cancel_futures=True)
         is_settled = not self._busy_ids
         for connection in self._connections:
-            self._project.close_connection(connection)
+            self._warehouse.close(connection)
         if self._connections and is_settled and not self._session.hold.is_lost:
             self._session.hold.list_sessions()
 
@@ -74,21 +74,21 @@ class Senders:
             return
         for future in [self._submit(self._add_connection) for _ in range(self.count)]:
             future.result()
-        self._session.hold.list_sessions([self._project.session_id(connection) for connection in self._connections])
+        self._session.hold.list_sessions([self._warehouse.session_id(connection) for connection in self._connections])
 
     def _add_connection(self) -> None:
-        connection = self._project.further_connection()
+        connection = self._warehouse.open_further()
         self._connections.append(connection)
-        with self._project.using(connection):
+        with self._warehouse.using(connection):
             self._api.begin_session()
         self._idle.put(connection)
 
     def _on_a_connection(self, send_here: Callable[[int], None], index: int) -> None:
         connection = self._idle.get()
-        session_id = self._project.session_id(connection)
+        session_id = self._warehouse.session_id(connection)
         self._busy_ids.add(session_id)
         try:
-            with self._project.using(connection):
+            with self._warehouse.using(connection):
                 send_here(index)
         finally:
             self._busy_ids.discard(session_id)
@@ -102,7 +102,9 @@ class Senders:
                 send([statement])
             except Exception as error:
                 return (
-                    None if self._interrupts.is_stopping else Attempt(result=None, error=self._project.explained(error))
+                    None
+                    if self._interrupts.is_stopping
+                    else Attempt(result=None, error=self._session.project.explained(error))
                 )
         return Attempt(result=None, error=None)
 

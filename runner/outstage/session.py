@@ -1,7 +1,6 @@
 """One command's use of a dbt project, and the runs within it."""
 
 import secrets
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -141,9 +140,10 @@ class Run:
     def call(self, macro: str, **arguments: Any) -> Any:
         """Calls any macro of the package by name. The runner itself goes through `api`."""
         project = self.session.project
-        is_bookkeeping = not self.session.interrupts.is_open and threading.current_thread() is threading.main_thread()
         try:
-            return project.call_undisturbed(macro, arguments) if is_bookkeeping else project.call(macro, arguments)
+            if self.session.interrupts.is_open:
+                return project.call(macro, arguments)
+            return project.connections.away_from_ctrl_c(lambda: project.call(macro, arguments))
         except BaseException:
             project.roll_back()
             raise

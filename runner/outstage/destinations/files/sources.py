@@ -43,7 +43,7 @@ class Sources:
             self._database.close()
 
     def _in_place(self, selects: dict[int, str]) -> Source:
-        database = self._database = self._database or self._run.session.project.duckdb_connection()
+        database = self._database = self._database or self._run.session.project.connections.further_duckdb()
         shape = database.sql(next(iter(selects.values())))
         named = zip(shape.columns, shape.types, strict=True)
         return Source(
