@@ -9,6 +9,9 @@
 {# A stored object for comparing, so that no collation makes two of them equal. #}
 {% macro exact_object(expression) %} {{ return(outstage.dialect("exact_object")(expression)) }} {% endmacro %}
 
+{# Whether equal objects from parsed_dimensions are sure to have the same json_text. #}
+{% macro has_sorted_keys() %} {{ return(outstage.dialect("has_sorted_keys")()) }} {% endmacro %}
+
 {% macro parsed_json(expression) %} {{ return(outstage.dialect("parsed_json")(expression)) }} {% endmacro %}
 
 {# Text as a quoted, escaped JSON string. #}

@@ -38,6 +38,23 @@
     {% endfor -%}
 {%- endmacro %}
 
+{# Two aliases have the same time, type and value. 0 and -0 are two values. #}
+{% macro same_measurement(left, right) -%}
+    {{ outstage.agreeing(left, right, ["event_time", "metric_type", "metric_value"]) }}
+    and (
+        {{ left }}.metric_value <> 0
+        or cast({{ left }}.metric_value as varchar) = cast({{ right }}.metric_value as varchar)
+    )
+{%- endmacro %}
+
+{# If this holds, two aliases have the same dimensions. The reverse needs has_sorted_keys. #}
+{% macro same_dimension_texts(left, right) -%}
+    {%- for column in outstage.dimension_columns() %}
+        {{ "and" if not loop.first }} {{ outstage.exact_text(outstage.json_text(left ~ "." ~ column)) }}
+        = {{ outstage.exact_text(outstage.json_text(right ~ "." ~ column)) }}
+    {% endfor -%}
+{%- endmacro %}
+
 {% macro fixed_keys() %}
     {{ return([
         "billing_account_id", "cost_type", "country", "is_marketplace", "operation", "pricing_unit", "project_id",

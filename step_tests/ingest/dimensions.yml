@@ -10,6 +10,9 @@ models:
   - name: step_dimension_problems
     description: The step dimension_problems.
     config: *step
+  - name: step_dimension_hashes
+    description: The step dimension_hashes, for each event.
+    config: *step
 
 unit_tests:
   - name: each_set_of_texts_among_valid_rows_is_named_by_its_first_row
@@ -78,6 +81,27 @@ unit_tests:
         2,4af2f622f94f61774b03f68609bc9649e3e6251edc0f792af534b6557b311e35
         3,4af2f622f94f61774b03f68609bc9649e3e6251edc0f792af534b6557b311e35
         4,27a6a2261ce41225992699d1e8a29f0ae2336d81b43888f43f8199dc1e369e28
+
+  - name: a_stored_event_has_the_hash_of_its_row_in_any_order_of_keys
+    model: step_dimension_hashes
+    config: *test
+    given:
+      - input: ref('outstage_events')
+        format: sql
+        rows: |
+          select * from (values
+            ('none', '{}', '{}', '{}', '{}'),
+            ('unsorted', '{"b":"é","aaaaaaaaaa":"1"}', '{}', '{}', '{}'),
+            ('stored twice', '{"k":"l"}', '{"k":"p"}', '{"k":"s"}', '{"zone":"z"}'),
+            ('stored twice', '{"k":"l"}', '{"k":"p"}', '{"k":"s"}', '{"zone":"z"}')
+          ) as given(event_id, labels, project_labels, system_labels, fixed_dimensions)
+    expect:
+      format: csv
+      rows: |
+        event_id,dimensions_hash
+        none,e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        unsorted,4af2f622f94f61774b03f68609bc9649e3e6251edc0f792af534b6557b311e35
+        stored twice,27a6a2261ce41225992699d1e8a29f0ae2336d81b43888f43f8199dc1e369e28
 
   - name: the_first_column_that_is_no_object_or_repeats_a_key_is_named
     model: step_dimension_sets

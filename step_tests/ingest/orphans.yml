@@ -84,8 +84,7 @@ unit_tests:
       - input: ref('step_dimension_sets')
         format: sql
         rows: |
-          select 1 as set_id, 'h' as dimensions_hash, null as faulty_column, json '{}' as labels,
-            json '{}' as project_labels, json '{}' as system_labels, json '{}' as fixed_dimensions
+          select 1 as set_id, sha256('') as dimensions_hash, null as faulty_column
     expect:
       format: csv
       rows: |

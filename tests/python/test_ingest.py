@@ -150,3 +150,18 @@ def test_settings_that_would_double_history_are_refused_or_warned_of(duck):
     assert "Set it back to 'warehouse'" in result.failures["m"]
     assert "The dataset old has left the settings but holds 1 event" in result.warnings
     assert len(duck.events()) == 3
+
+
+def test_snowflake_may_give_an_objects_keys_in_any_order(emulated):
+    project, labels = emulated, '{"a":"1","b":"é"}'
+    rows = [(T, "a", 1, "same", labels), (T, "a", 1, "swapped", labels), (T, "skipped", 1, None, labels)]
+    project.db.table("metrics", f"{WITH_IDS}, labels text", rows)
+    project.configure({"m": project.dataset(orphans="delete")})
+    project.run()
+    project.db.sql("""update {s}.outstage_events set labels = parse_json('{"b":"é","a":"1"}')""")
+    project.db.sql("""update {s}.metrics set labels = '{"a":"é","b":"1"}' where event_id = 'swapped'""")
+    project.db.sql("update {s}.metrics set metric_value = null where metric_type = 'skipped'")
+    project.now = "2026-03-05T15:00:00Z"
+
+    assert row_counts(project.run().part) == {"unchanged": 1, "updated": 1, "skipped": 1}
+    assert len(project.events()) == 3

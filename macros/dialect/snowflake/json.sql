@@ -9,6 +9,9 @@
 
 {% macro snowflake__outstage_exact_object(expression) -%} {{ expression }} {%- endmacro %}
 
+{# TO_JSON promises no order. #}
+{% macro snowflake__outstage_has_sorted_keys() %} {{ return(false) }} {% endmacro %}
+
 {% macro snowflake__outstage_parsed_json(expression) -%} parse_json({{ expression }}) {%- endmacro %}
 
 {% macro snowflake__outstage_json_string(expression) -%} to_json(to_variant({{ expression }})) {%- endmacro %}

@@ -12,9 +12,12 @@
             limit 1000
         ),
 
-        fixed_objects as (
-            select distinct {{ outstage.exact_object("fixed_dimensions") }} as fixed_dimensions from {{ sets }} as sets
+        fixed_texts as (
+            select distinct {{ outstage.exact_text(outstage.json_text("fixed_dimensions")) }} as fixed_text
+            from {{ sets }} as sets
         ),
+
+        fixed_objects as (select {{ outstage.parsed_json("fixed_text") }} as fixed_dimensions from fixed_texts),
 
         fixed_entries as ({{ outstage.object_entries("fixed_objects", "fixed_dimensions") }}),
 

@@ -3,29 +3,38 @@
     stored twice counts as changed, so it is written again, once.
 #}
 {% macro matched_rows(identified_rows, sets, events, dataset_name) %}
+    {% set needs_hashes = not outstage.has_sorted_keys() %}
     with
         compared as (
             select
                 identified_rows.row_position,
                 stored.dataset,
                 stored.event_time,
+                {% if needs_hashes %}
+                    stored.{{ outstage.dimension_columns() | join(", stored.") }}, sets.dimensions_hash,
+                {% endif %}
                 stored.dataset = {{ outstage.literal(dataset_name) }}
-                and {{ outstage.agreeing("stored", "identified_rows", ["event_time", "metric_type", "metric_value"]) }}
-                and (
-                    stored.metric_value <> 0
-                    or cast(stored.metric_value as varchar) = cast(identified_rows.metric_value as varchar)
-                )
-                and {{ outstage.same_dimensions("stored", "sets") }} as is_equal
+                and {{ outstage.same_measurement("stored", "identified_rows") }} as has_same_measurement,
+                {{ outstage.same_dimension_texts("stored", "sets") }} as has_same_dimensions
             from {{ identified_rows }} as identified_rows
             inner join {{ events }} as stored on identified_rows.event_id = stored.event_id
             inner join {{ sets }} as sets on identified_rows.set_id = sets.set_id
         )
 
     select
-        row_position,
+        compared.row_position,
         min(dataset) as stored_dataset,
         min(event_time) as stored_time,
-        count(*) = 1 and {{ outstage.any_row("is_equal") }} as is_unchanged
+        {% set or_same_hash = " or compared.dimensions_hash = hashes.dimensions_hash" if needs_hashes else "" %}
+        count(*) = 1
+        and {{ outstage.any_row("has_same_measurement and (has_same_dimensions" ~ or_same_hash ~ ")") }} as is_unchanged
     from compared
-    group by row_position
+    {% if needs_hashes %}
+            {# Texts may differ only in the order of their keys. #}
+            {% set in_doubt = outstage.rows_where("compared", "has_same_measurement and not has_same_dimensions") %}
+        left join
+            ({{ outstage.dimension_hashes(in_doubt, ["row_position"]) }}) as hashes
+            on compared.row_position = hashes.row_position
+    {% endif %}
+    group by compared.row_position
 {% endmacro %}

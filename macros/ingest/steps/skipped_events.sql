@@ -15,15 +15,21 @@
             where skipped.own_id is null or length(skipped.own_id) > 256
         ),
 
+        orphaned_events as (
+            select * from {{ events }} as events where event_id in (select event_id from {{ orphans }} as orphans)
+        ),
+
+        hashes as ({{ outstage.dimension_hashes("orphaned_events", ["event_id"]) }}),
+
         {# Each orphan once for every choice of what a skipped row might lack, so that the join below is on equality. #}
         outlines as (
             select
                 stored.event_id,
                 case when with_time.is_known then stored.event_time end as event_time,
                 case when with_type.is_known then stored.metric_type end as metric_type,
-                case when with_set.is_known then sets.dimensions_hash end as dimensions_hash
-            from {{ events }} as stored
-            left join sets on {{ outstage.same_dimensions("stored", "sets") }}
+                case when with_set.is_known then hashes.dimensions_hash end as dimensions_hash
+            from orphaned_events as stored
+            inner join hashes on stored.event_id = hashes.event_id
             {% for alias in ["with_time", "with_type", "with_set"] %}
                 cross join
                     (
@@ -32,7 +38,6 @@
                         select false
                     ) as {{ alias }}
             {% endfor %}
-            where stored.event_id in (select event_id from {{ orphans }} as orphans)
         )
 
     select outlines.event_id

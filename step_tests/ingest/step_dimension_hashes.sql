@@ -1,0 +1,1 @@
+{{ outstage.dimension_hashes(ref("outstage_events"), ["event_id"]) }}
