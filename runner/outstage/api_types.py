@@ -177,6 +177,7 @@ class Gap(TypedDict):
 
 class Coverage(TypedDict):
     last_success: datetime | None
+    has_expired_windows: bool
     gaps: list[Gap]
 
 
@@ -191,6 +192,8 @@ class Ingested(TypedDict):
     dataset: str
     window_start: datetime | None
     gaps: list[tuple[datetime, datetime]] | None
+    has_change: bool
+    has_expired_windows: bool
 
 
 class DeletePlan(TypedDict):
