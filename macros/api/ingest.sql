@@ -1,14 +1,13 @@
 {# When the dataset's last successful ingestion started, and its gaps. Runs dated after now are ignored. #}
 {% macro api_coverage(run, name) %}
-    {% set of_dataset = outstage.matching({"dataset": name}) %}
-    {% set latest %}
-        select max(started_at) as started_at from {{ run.state.windows }} as ingestions
-        where {{ of_dataset }} and started_at <= {{ outstage.literal(run.now) }}
-    {% endset %}
-    {% set gaps = (
-        "select gap_start, gap_end from " ~ run.state.gaps ~ " as gaps where " ~ of_dataset ~ " order by gap_start"
+    {% set rows = outstage.query(
+        outstage.dataset_coverage(run.state.windows, run.state.gaps, name, run.now, outstage.retention_start(run))
     ) %}
-    {{ return({"last_success": outstage.query(latest)[0].started_at, "gaps": outstage.query(gaps)}) }}
+    {% set gaps = [] %}
+    {% for row in rows | selectattr("gap_start") | sort(attribute="gap_start") %}
+        {% do gaps.append({"gap_start": row.gap_start, "gap_end": row.gap_end}) %}
+    {% endfor %}
+    {{ return({"last_success": rows[0].last_success, "has_expired_windows": rows[0].has_expired, "gaps": gaps}) }}
 {% endmacro %}
 
 {% macro api_ingest(run, name, start, end, is_full, committed) %}

@@ -47,7 +47,9 @@
 
 {#
     A select that parses each row of `source` (set_id and the four raw_<column> JSON texts). It gives set_id,
-    entries_text (the sorted entries of the ID format), and for each column its object of strings,
+    entries_text (the sorted entries of the ID format), and for each of `columns` its object of strings,
     <column>_is_object and <column>_repeated_key.
 #}
-{% macro parsed_dimensions(source) %} {{ return(outstage.dialect("parsed_dimensions")(source)) }} {% endmacro %}
+{% macro parsed_dimensions(source, columns) %}
+    {{ return(outstage.dialect("parsed_dimensions")(source, columns)) }}
+{% endmacro %}

@@ -71,7 +71,8 @@
         "Dataset " ~ dataset.name,
     ) %}
     {% set lookback = {"start": outstage.lookback_start(run, dataset), "end": modules.datetime.datetime.max} %}
-    {% set chunk = outstage.identify(run, dataset, outstage.read_window(run, dataset, view, lookback).rows) %}
+    {% set window = outstage.read_window(run, dataset, view, lookback) %}
+    {% set chunk = outstage.identify(run, dataset, window, window.rows) %}
     {% set warnings = outstage.query(outstage.returning_events_warning(events, chunk.identified, dataset.name)) %}
     {% if warnings or not labels %} {{ return(warnings) }} {% endif %}
     {{ return(outstage.find_returning_labels(run, dataset.name, chunk.rows, labels)) }}

@@ -24,7 +24,7 @@
 {# Parses the JSON texts in the `labels` of `rows` as an ingestion does, and returns those that have the label. #}
 {% macro find_labelled_texts(run, rows, labels) %}
     {% set texts = outstage.store(run, "label_texts", outstage.label_texts(rows)) %}
-    {% set sets = outstage.store(run, "label_sets", outstage.dimension_sets(texts)) %}
+    {% set sets = outstage.store_sets(run, "label_sets", texts, ["labels"]) %}
     {{ return(outstage.nested(outstage.labelled_texts(texts, sets, labels))) }}
 {% endmacro %}
 

@@ -7,10 +7,21 @@
 #}
 {% macro ingest(run, dataset, period, committed) %}
     {% set view = outstage.read_view(outstage.origin_relation(dataset)) %}
-    {% do outstage.fail_on(outstage.dataset_problems(run, dataset, view), "Dataset " ~ dataset.name) %}
+    {% if not outstage.has_sound_columns(run, dataset, view) %}
+        {% do outstage.vet_dataset(run, dataset, view) %}
+    {% endif %}
 
     {% do outstage.show_progress(run, "reading the view", 0, none) %}
     {% set window = outstage.read_window(run, dataset, view, outstage.with_waiting_times(run, dataset, period)) %}
+    {% if window.has_new_identity %} {% do outstage.vet_dataset(run, dataset, view) %} {% endif %}
+    {% if outstage.is_idle(run, dataset, window) %}
+        {% set tally = [{"outcome": "unchanged", "row_count": window.row_count}] %}
+        {{ return({
+            "part": outstage.ingestion_part(dataset, window, tally, []),
+            "outcomes": outstage.no_rows({"event_id": "text", "outcome": "text"}),
+        }) }}
+    {% endif %}
+
     {% do window.update(is_cleared=outstage.is_accepted(run, dataset.name)) %}
     {# Orphans show only after the last chunk, so a rehearsal finds any that hold the run before it writes. #}
     {% if dataset.orphans != "keep" and window.row_count > dataset.max_rows and not window.is_cleared %}
@@ -18,7 +29,9 @@
         {% do window.update(is_cleared=true) %}
     {% endif %}
     {% set upserted = outstage.upsert_chunks(run, dataset, window, committed) %}
-    {{ return({"part": outstage.ingestion_part(run, dataset, window, upserted.tally), "outcomes": upserted.outcomes}) }}
+    {% set warnings = outstage.find_ingestion_warnings(run, dataset, upserted.tally) %}
+    {% set part = outstage.ingestion_part(dataset, window, upserted.tally, warnings) %}
+    {{ return({"part": part, "outcomes": upserted.outcomes}) }}
 {% endmacro %}
 
 {% macro upsert_chunks(run, dataset, window, committed) %}
@@ -28,7 +41,7 @@
         {% do outstage.show_progress(run, "upserting rows", skip, window.row_count) %}
         {% set in_chunk = "row_position between " ~ (skip + 1) ~ " and " ~ (skip + dataset.max_rows) %}
         {% set chunk = outstage.identify(
-            run, dataset, outstage.rows_where(window.rows, in_chunk) if loop.length > 1 else window.rows
+            run, dataset, window, outstage.rows_where(window.rows, in_chunk) if loop.length > 1 else window.rows
         ) %}
         {% set upserted = outstage.upsert(run, dataset, window, chunk, so_far, is_last=loop.last) %}
         {% do so_far.tally.extend(upserted.tally) %}
@@ -47,22 +60,26 @@
     {{ return({"tally": so_far.tally, "outcomes": so_far.outcomes}) }}
 {% endmacro %}
 
-{# Checks the dimensions of `rows`, and gives each valid row its event ID. #}
-{% macro identify(run, dataset, rows) %}
+{# Checks the dimensions of `rows`, which are all or some of the window's, and gives each valid row its event ID. #}
+{% macro identify(run, dataset, window, rows) %}
     {% set checked = outstage.nested(outstage.checked_rows(rows)) %}
     {% set valid = outstage.rows_where(checked, "skip_reason is null") %}
     {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(valid)) %}
-    {% set sets = outstage.store(run, "dimension_sets", outstage.dimension_sets(texts)) %}
+    {% set sets = outstage.store_sets(run, "dimension_sets", texts, window.dimensions, window.is_wide) %}
     {% do outstage.fail_on(
         outstage.check({"dimension": outstage.dimension_problems(sets)}), "Dataset " ~ dataset.name
     ) %}
 
-    {% set id_prefix = outstage.id_prefix([run.settings.account_id, dataset.name, dataset.warehouse_source]) %}
+    {% set id_prefix = outstage.dataset_id_prefix(run, dataset) %}
     {% set identified = outstage.store(
         run, "identified_rows", outstage.identified_rows(checked, texts, sets, id_prefix)
     ) %}
     {% do outstage.drop_work_tables(run, ["dimension_texts"]) %}
     {{ return({"rows": rows, "checked": checked, "sets": sets, "identified": identified}) }}
+{% endmacro %}
+
+{% macro dataset_id_prefix(run, dataset) %}
+    {{ return(outstage.id_prefix([run.settings.account_id, dataset.name, dataset.warehouse_source])) }}
 {% endmacro %}
 
 {% macro lookback_start(run, dataset) %}

@@ -7,16 +7,18 @@
     {{ return({"outcome": "text", "stored_dataset": "text", "row_count": "integer"}) }}
 {% endmacro %}
 
-{% macro ingestion_part(run, dataset, window, tally) %}
+{% macro find_ingestion_warnings(run, dataset, tally) %}
     {% set rows = [] %}
     {% for group in tally %}
         {% do rows.append([group.outcome, group.stored_dataset, group.row_count | int]) %}
     {% endfor %}
-    {% set warnings = outstage.check({
+    {{ return(outstage.check({
         "ingestion": outstage.ingestion_warnings(outstage.given_rows(outstage.tally_columns(), rows), dataset.name),
         "settings": outstage.removed_datasets(run.state.datasets, run.state.events, run.settings.datasets | list),
-    }) %}
+    })) }}
+{% endmacro %}
 
+{% macro ingestion_part(dataset, window, tally, warnings) %}
     {% set part = dict(
         {"name": dataset.name, "status": "Success", "message": none},
         **outstage.ingestion_counts(window.period, window.row_count, tally),
@@ -25,13 +27,7 @@
         {% do part.update(events_deleted=outstage.tallied(tally, ["orphan_deleted"])) %}
     {% endif %}
     {# A build, backfill or delete since the last summary is a change too. #}
-    {% if not part.updated and not window.period.end %}
-        {% do part.update(
-            updated=outstage.has_rows(
-                run.state.datasets, outstage.matching({"dataset": dataset.name, "has_unreported_change": true})
-            )
-        ) %}
-    {% endif %}
+    {% if window.has_unreported_change and not window.period.end %} {% do part.update(updated=true) %} {% endif %}
     {% do part.update(warnings=warnings | map(attribute="message") | list) %}
     {% if warnings %} {% do part.update(warning_codes=warnings | map(attribute="code") | list) %} {% endif %}
     {{ return(part) }}

@@ -46,7 +46,7 @@
         {{ return(outstage.no_rows({"event_id": "text"})) }}
     {% endif %}
     {% set texts = outstage.store(run, "skipped_texts", outstage.dimension_texts(skipped)) %}
-    {% set sets = outstage.store(run, "skipped_sets", outstage.dimension_sets(texts)) %}
+    {% set sets = outstage.store_sets(run, "skipped_sets", texts, window.dimensions, window.is_wide) %}
     {{ return(outstage.nested(outstage.skipped_events(orphans, run.state.events, skipped, texts, sets))) }}
 {% endmacro %}
 

@@ -3,13 +3,10 @@
     `kept_rows` of a backfill's earlier chunks. Orphans can be told only after the last.
 #}
 {% macro upsert(run, dataset, window, chunk, so_far, is_last) %}
-    {% set events = run.state.events %}
     {% set duplicates = outstage.store(
         run, "duplicate_rows", outstage.duplicate_rows(chunk.identified, chunk.rows, chunk.sets, so_far.kept_rows)
     ) %}
-    {% set candidates = (
-        events if window.has_own_ids else outstage.nested(outstage.matchable_events(events, window.period))
-    ) %}
+    {% set candidates = outstage.candidate_events(run, window) %}
     {% set matches = outstage.store(
         run, "matched_rows", outstage.matched_rows(chunk.identified, chunk.sets, candidates, dataset.name)
     ) %}
@@ -36,6 +33,12 @@
         )
     ) %}
     {{ return({"tally": tally, "outcomes": all_outcomes, "duplicates": duplicates}) }}
+{% endmacro %}
+
+{# The events that a window's IDs could match. #}
+{% macro candidate_events(run, window) %}
+    {% set events = run.state.events %}
+    {{ return(events if window.has_own_ids else outstage.nested(outstage.matchable_events(events, window.period))) }}
 {% endmacro %}
 
 {# A delete and an insert rather than MERGE: the same SQL on both engines, and a first load only appends. #}

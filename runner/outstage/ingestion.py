@@ -58,4 +58,6 @@ def _ingest(
         "dataset": name,
         "window_start": window.start if window else None,
         "gaps": list(gaps) if gaps != stored else None,
+        "has_change": ingestion["part"]["updated"],
+        "has_expired_windows": coverage["has_expired_windows"],
     }

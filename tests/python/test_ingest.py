@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 
 from harness.project import METRICS, row_counts
+from harness.statements import sent
 
 T = "2026-03-04 10:00:00"
 WITH_IDS = f"{METRICS}, event_id text"
@@ -165,3 +166,50 @@ def test_snowflake_may_give_an_objects_keys_in_any_order(emulated):
 
     assert row_counts(project.run().part) == {"unchanged": 1, "updated": 1, "skipped": 1}
     assert len(project.events()) == 3
+
+
+def test_an_idle_window_takes_few_statements_and_writes_only_its_success(emulated):
+    project = emulated
+    project.db.table("metrics", f"{WITH_IDS}, labels text", [(T, "a", 1, "k1", '{"n": 1}'), (T, "a", 1, None, None)])
+    project.configure({"m": project.dataset()})
+    project.run()
+    sent(project, "")
+
+    assert row_counts(project.run().part) == {"unchanged": 2}
+
+    own = sent(project, r".*(\.metrics|__work|outstage_(events|datasets|windows|gaps|skipped_rows|\w*orphan\w*))\b")
+    assert len(own) <= 7
+    assert [text.split()[0] for text in own if text.startswith(("insert", "update", "delete"))] == ["insert"]
+
+
+def test_as_many_rows_as_events_need_not_be_idle(duck):
+    columns = f"{WITH_IDS}, labels text"
+    first, second = (T, "a", 1, "k1", '{"k":"v"}'), (T, "a", 1, "k2", None)
+    changes = {
+        "repeated": ([first, first], {"unchanged": 1, "duplicate": 1}),
+        "skipped": ([first, (T, "a", None, "k2", None)], {"unchanged": 1, "skipped": 1}),
+        "replaced": ([first, (T, "a", 1, "k3", None)], {"unchanged": 1, "inserted": 1}),
+        "relabelled": ([first, (T, "a", 1, "k2", '{"k":"v"}')], {"unchanged": 1, "updated": 1}),
+    }
+    for name in changes:
+        duck.db.table(name, columns, [(*row[:3], name + row[3], row[4]) for row in (first, second)])
+    duck.configure({name: duck.dataset(name) for name in changes})
+    duck.run()
+    for name, (rows, _) in changes.items():
+        duck.db.table(name, columns, [(*row[:3], name + row[3], row[4]) for row in rows])
+
+    parts = duck.run().parts
+
+    assert {name: row_counts(parts[name]) for name in changes} == {name: change[1] for name, change in changes.items()}
+
+
+@pytest.mark.long
+def test_wide_labels_that_hold_a_number_load_in_little_memory(duck):
+    duck.db.table("metrics", f"{METRICS}, labels text", [])
+    labels = "json_object('n', n, 'note', repeat('x', case when n % 2 = 0 then 100000 else 1 end))"
+    duck.db.sql(f"insert into {{s}}.metrics select '{T}', 'a', 1, {labels} from range(1000) as numbers(n)")
+    duck.write_profile(config_options={"memory_limit": "500MB"})
+    duck.configure({"m": duck.dataset()})
+
+    assert row_counts(duck.run().part) == {"inserted": 1000}
+    assert duck.events("count(distinct labels ->> 'n'), max(length(labels ->> 'note'))") == [(1000, 100000)]

@@ -56,8 +56,8 @@ def test_a_failed_statement_leaves_no_half_write(project):
     project.run()
 
     # The upsert's transaction now fails at its end, after it has replaced the event.
-    project.db.sql("alter table {s}.outstage_skipped_rows drop column recorded_at")
-    project.db.sql("update {s}.metrics set metric_value = 2")
+    project.db.sql("alter table {s}.outstage_skipped_rows drop column reason")
+    project.db.table("metrics", METRICS, [(T, "a", 2), (T, "skipped", None)])
     project.run(code=1)
     assert project.events("metric_value") == [(1,)]
     assert project.summaries("status") == [("Success",), ("Fail",)]

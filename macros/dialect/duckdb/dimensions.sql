@@ -1,6 +1,6 @@
 {# Lists within each row: several times faster here than unnesting and grouping again. #}
-{% macro duckdb__outstage_parsed_dimensions(source) %}
-    {% set columns = outstage.dimension_columns() %}
+{% macro duckdb__outstage_parsed_dimensions(source, columns) %}
+    {% set types = outstage.dimension_columns() %}
     with
         sorted_objects as (
             select
@@ -43,7 +43,7 @@
         {% endfor %}
         {#- Entries begin with their type's field, so this order (12:, 13:, 5:f, 5:l) and sorted lists sort them all. #}
         concat(
-            {% for column in ["system_labels", "project_labels", "fixed_dimensions", "labels"] %}
+            {% for column in ["system_labels", "project_labels", "fixed_dimensions", "labels"] if column in columns %}
                 case
                     when {{ column }}_keys is not null
                     then
@@ -52,7 +52,7 @@
                                 list_transform(
                                     list_zip({{ column }}_keys, json_extract_string({{ column }}, '$.*')),
                                     lambda pair:
-                                    {{ outstage.exact_text(outstage.id_entry(columns[column], "pair[1]", "pair[2]")) }}
+                                    {{ outstage.exact_text(outstage.id_entry(types[column], "pair[1]", "pair[2]")) }}
                                 )
                             ),
                             'string_agg',

@@ -1,5 +1,5 @@
-{% macro snowflake__outstage_parsed_dimensions(source) %}
-    {% set columns = outstage.dimension_columns() %}
+{% macro snowflake__outstage_parsed_dimensions(source, columns) %}
+    {% set types = outstage.dimension_columns() %}
     with
         marked as (
             select
@@ -44,8 +44,8 @@
         {% endfor %}
 
         entries as (
-            {% for column, type in columns.items() %}
-                select set_id, {{ outstage.id_entry(type, "dimension_key", "dimension_value") }} as entry_text
+            {% for column in columns %}
+                select set_id, {{ outstage.id_entry(types[column], "dimension_key", "dimension_value") }} as entry_text
                 from {{ column }}_entries {{ "union all" if not loop.last }}
             {% endfor %}
         ),

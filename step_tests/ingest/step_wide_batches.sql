@@ -1,0 +1,1 @@
+{{ outstage.wide_batches(ref("step_dimension_texts"), 12000) }}
