@@ -1,10 +1,11 @@
 {# The rows that come after the first with their ID. A row kept from an earlier chunk is always first. #}
 {% macro duplicate_rows(identified_rows, window_rows, sets, kept_rows) %}
     with
-        repeated_ids as (
-            select event_id
+        {# Numbers group faster than IDs. A row whose ID only shares a hash is its own first, and drops out below. #}
+        repeated_hashes as (
+            select hash(event_id) as id_hash
             from ({{ outstage.read_ids(identified_rows, kept_rows) }}) as ids
-            group by event_id
+            group by 1
             having count(*) > 1
         ),
 
@@ -21,11 +22,11 @@
             from {{ identified_rows }} as identified_rows
             inner join {{ window_rows }} as window_rows on identified_rows.row_position = window_rows.row_position
             inner join {{ sets }} as sets on identified_rows.set_id = sets.set_id
-            where identified_rows.event_id in (select event_id from repeated_ids)
+            where hash(identified_rows.event_id) in (select id_hash from repeated_hashes)
             union all
             select true, null, row_position, event_id, event_time, metric_type, metric_value, dimensions_hash
             from {{ kept_rows }} as kept_rows
-            where event_id in (select event_id from repeated_ids)
+            where hash(event_id) in (select id_hash from repeated_hashes)
         ),
 
         firsts as (
