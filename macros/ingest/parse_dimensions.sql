@@ -16,7 +16,7 @@
     {{ return(sets) }}
 {% endmacro %}
 
-{% macro batch_bytes() %} {{ return(4000000) }} {% endmacro %}
+{% macro batch_bytes() %} {{ return(1000000) }} {% endmacro %}
 
 {# The size of a row's dimension texts, or 0 if that is within 4 KB. #}
 {% macro wide_bytes() %}
