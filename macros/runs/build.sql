@@ -15,9 +15,12 @@
 {% endmacro %}
 
 {% macro refuse_while_leased(run, found) %}
-    {% set holder = outstage.lease_holder(run) if found.tables.lease.kind else none %}
-    {% if holder %}
-        {% do outstage.fail("An Outstage run holds the warehouse: " ~ holder ~ ". Try again when it ends.") %}
+    {% set lease = outstage.read_lease(run) if run.engine.needs_lease and found.tables.lease.kind else none %}
+    {% if lease and lease.is_held %}
+        {% do outstage.fail("An Outstage run holds the warehouse: " ~ lease.holder ~ ". Try again when it ends.") %}
+    {% elif lease and lease.session_ids and not lease.is_abandoned %}
+        {# Its holder is dead, but its statements may not be. #}
+        {% for id in lease.session_ids.split(",") %} {% do outstage.send(outstage.cancel_statement(id)) %} {% endfor %}
     {% endif %}
 {% endmacro %}
 

@@ -110,8 +110,8 @@ def test_a_failure_on_one_connection_stops_no_other_workspace(project, monkeypat
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("threads", [1, 2])
-def test_a_dead_runs_statement_cannot_fill_the_next_clients_workspace(project, threads, monkeypatch):
+@pytest.mark.parametrize(("threads", "successor"), [(1, "dbt"), (2, "runner")])
+def test_a_dead_runs_statement_cannot_fill_the_next_clients_workspace(project, threads, successor, monkeypatch):
     set_up(project, ["elm", "oak"], threads)
     project.configure(segments={"c": {"workspaces": [{"workspace_id": "one", "client_id": "elm"}]}})
     hold(project, PUBLISHING)
@@ -124,7 +124,7 @@ def test_a_dead_runs_statement_cannot_fill_the_next_clients_workspace(project, t
 
     with refusing(monkeypatch, r"select(?= system)", "Insufficient privileges"):
         assert "cannot be cancelled" in project.run(code=75).json["error"]
-    project.run()
+    project.run() if successor == "runner" else project.dbt("run", "--select", "outstage_load_results")
     project.db.sql("select 'resume'")
     while project.db.value("select 'count held statements'"):
         time.sleep(0.1)
