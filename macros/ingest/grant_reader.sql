@@ -1,6 +1,6 @@
 {% macro grant_metrics_reader(role, dataset=none, relation=none, warehouse=none, apply=false) %}
     {% set datasets = outstage.settings().datasets %}
-    {% set warehouse = warehouse or target.warehouse %}
+    {% set is_own_warehouse, warehouse = not warehouse, warehouse or target.warehouse %}
     {% if not outstage.engine().has_roles %}
         {% do outstage.fail("Grants need a Snowflake target: DuckDB has no roles.") %}
     {% elif dataset and dataset not in datasets %}
@@ -24,4 +24,7 @@
     ] %}
         {% do print(statement ~ ";") %} {% if apply %} {% do outstage.send_ddl([statement]) %} {% endif %}
     {% endfor %}
+    {% if is_own_warehouse %}
+        {% do print("-- The last grant is of this target's warehouse. DoiT does not need it if it uses DOIT_WAREHOUSE.") %}
+    {% endif %}
 {% endmacro %}

@@ -164,7 +164,7 @@ def test_grants_for_a_metrics_reader_are_printed_or_applied(emulated):
     operation = ("run-operation", "outstage.grant_metrics_reader", "--args")
     log = emulated.dbt(*operation, "{role: doit_role}")
     assert 'grant select on view "DOIT_DATAHUB"."PUBLIC"."DATAHUB_METRICS" to role "DOIT_ROLE";' in log
-    assert sent(emulated, "grant") == []
+    assert "DoiT does not need it" in log and sent(emulated, "grant") == []
 
     emulated.dbt(*operation, f"{{role: doit_role, relation: {emulated.db.schema}.v, warehouse: small, apply: true}}")
     assert sent(emulated, "grant") == [
