@@ -43,4 +43,14 @@ def dlt_deliver(lab: Lab) -> Side:
     return Side("dlt-deliver", lab.folder("dlt"), command, metrics(lab), delivery_matches(metrics(lab), received))
 
 
-CASES = [Case("deliver", "Ingest and deliver 1M rows", outstage_deliver, "dlt HTTP destination", dlt_deliver, 0.6)]
+CASES = [
+    Case(
+        "deliver",
+        "Ingest and deliver 1M rows",
+        outstage_deliver,
+        "dlt HTTP destination",
+        dlt_deliver,
+        0.6,
+        memory_target=1.0,
+    )
+]

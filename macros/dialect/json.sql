@@ -6,9 +6,6 @@
 
 {% macro json_text(expression) %} {{ return(outstage.dialect("json_text")(expression)) }} {% endmacro %}
 
-{# A stored object for comparing, so that no collation makes two of them equal. #}
-{% macro exact_object(expression) %} {{ return(outstage.dialect("exact_object")(expression)) }} {% endmacro %}
-
 {# Whether equal objects from parsed_dimensions are sure to have the same json_text. #}
 {% macro has_sorted_keys() %} {{ return(outstage.dialect("has_sorted_keys")()) }} {% endmacro %}
 

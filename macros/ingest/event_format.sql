@@ -30,14 +30,6 @@
     {{ return(["raw_labels", "raw_project_labels", "raw_system_labels", "raw_fixed_dimensions"]) }}
 {% endmacro %}
 
-{# Two aliases have the same dimensions, letter for letter. #}
-{% macro same_dimensions(left, right) -%}
-    {%- for column in outstage.dimension_columns() %}
-        {{ "and" if not loop.first }} {{ outstage.exact_object(left ~ "." ~ column) }}
-        = {{ outstage.exact_object(right ~ "." ~ column) }}
-    {% endfor -%}
-{%- endmacro %}
-
 {# Two aliases have the same time, type and value. 0 and -0 are two values. #}
 {% macro same_measurement(left, right) -%}
     {{ outstage.agreeing(left, right, ["event_time", "metric_type", "metric_value"]) }}

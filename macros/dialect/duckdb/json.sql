@@ -11,8 +11,6 @@
 
 {% macro duckdb__outstage_json_text(expression) -%} cast({{ expression }} as varchar) {%- endmacro %}
 
-{% macro duckdb__outstage_exact_object(expression) -%} {{ outstage.exact_text(expression) }} {%- endmacro %}
-
 {% macro duckdb__outstage_has_sorted_keys() %} {{ return(true) }} {% endmacro %}
 
 {% macro duckdb__outstage_parsed_json(expression) -%} cast({{ expression }} as json) {%- endmacro %}

@@ -7,8 +7,6 @@
 
 {% macro snowflake__outstage_json_text(expression) -%} to_json({{ expression }}) {%- endmacro %}
 
-{% macro snowflake__outstage_exact_object(expression) -%} {{ expression }} {%- endmacro %}
-
 {# TO_JSON promises no order. #}
 {% macro snowflake__outstage_has_sorted_keys() %} {{ return(false) }} {% endmacro %}
 

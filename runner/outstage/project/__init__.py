@@ -1,15 +1,10 @@
 """The one package that touches dbt: parse once, then call the macros on dbt's connections."""
 
-import contextvars
-import copy
 import functools
 import gc
 import os
-import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
