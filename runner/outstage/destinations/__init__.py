@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from outstage.api_types import AppliedRegistry, FileOutcome
+from outstage.api_types import AppliedRegistry
 from outstage.errors import MacroError
+from outstage.file_types import FileOutcome
 from outstage.jobs import Outcome
 from outstage.session import Run
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import zip_longest
 
-from outstage.api_types import DatasetSettings, LastRun, StalestWorkspace, Warned
+from outstage.api_types import DatasetSettings, Warned
 from outstage.clock import short_text
 from outstage.health.ages import age_seconds
+from outstage.health_types import LastRun, StalestWorkspace
 from outstage.session import Row, Run
 from outstage.window import Period, backfill_command, next_window
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from outstage.api_types import NamedWorkspace, WorkspaceFreshness, WorkspaceHealth
 from outstage.errors import BadSetup
 from outstage.health.ages import age_seconds
 from outstage.health.survey import survey
 from outstage.health.text import visible
 from outstage.health.workspace_notes import retry_command, workspace_notes
+from outstage.health_types import NamedWorkspace, WorkspaceFreshness, WorkspaceHealth
 from outstage.session import Row, Run
 
 

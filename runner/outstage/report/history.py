@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 from itertools import chain, count
 from typing import NamedTuple
 
-from outstage.api_types import TableHistory
 from outstage.health.ages import DAY, HOUR
+from outstage.health_types import TableHistory
 from outstage.report.sparklines import PERIODS
 from outstage.session import Row, Run
 

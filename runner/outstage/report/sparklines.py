@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from outstage.api_types import TableHistory
+from outstage.health_types import TableHistory
 
 PERIODS = 48
 HEIGHT = 20

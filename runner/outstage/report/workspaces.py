@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from outstage.api_types import TableHistory
 from outstage.health.ages import DAY, HOUR, age_seconds
 from outstage.health.text import visible
 from outstage.health.workspace_survey import workspace_state
+from outstage.health_types import TableHistory
 from outstage.report.names import names_of, without_id
 from outstage.report.sparklines import counts_of, sparkline
 from outstage.session import Row

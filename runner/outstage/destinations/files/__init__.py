@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from outstage.api_types import AppliedRegistry, FileOutcome, Relation
+from outstage.api_types import AppliedRegistry, Relation
 from outstage.destinations.files.places import resolved_places
 from outstage.destinations.files.publisher import Publisher
+from outstage.file_types import FileOutcome
 from outstage.jobs import Outcome
 from outstage.session import Run
 

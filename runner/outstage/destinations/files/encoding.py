@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from outstage.api_types import FileFormat, FilePlan, PlanEntry
+from outstage.api_types import FileFormat
 from outstage.destinations.files.columns import FORMULA, Choice, Column, csv_value, for_format, literal, quoted
 from outstage.destinations.files.sources import Source, Sources
 from outstage.errors import Refused
+from outstage.file_types import FilePlan, PlanEntry
 from outstage.project import error_text
 from outstage.session import Run
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from datetime import datetime
 
-from outstage.api_types import PlanEntry
 from outstage.clock import time_text
+from outstage.file_types import PlanEntry
 
 FORMAT_VERSION = 1
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
-from outstage.api_types import FileFormat, GivenPlace, Place
+from outstage.api_types import FileFormat
+from outstage.file_types import GivenPlace, Place
 from outstage.session import Session
 
 BUCKET_URL = re.compile(r"(s3|gs|az)://([A-Za-z0-9][A-Za-z0-9._-]*)(/[^?#\\]*)?", re.IGNORECASE)

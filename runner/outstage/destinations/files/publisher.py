@@ -10,12 +10,13 @@ from itertools import groupby
 from typing import Literal
 
 from outstage import clock
-from outstage.api_types import FileOutcome, FilePlan, FileRequest, LocationProblem, ManifestEntry, PlanEntry, Relation
+from outstage.api_types import Relation
 from outstage.destinations.files.encoding import Encoder, clear_scratch, encoder_for
 from outstage.destinations.files.manifest import manifest_of
 from outstage.destinations.files.places import resolved_places
 from outstage.destinations.files.stores import MANIFEST, digest_of
 from outstage.destinations.files.visits import Store, Visits, by_location
+from outstage.file_types import FileOutcome, FilePlan, FileRequest, LocationProblem, ManifestEntry, PlanEntry
 from outstage.session import Run
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from outstage.api_types import Relation, Slices
+from outstage.api_types import Relation
 from outstage.destinations.files.columns import Choice, Column, literal, quoted
+from outstage.file_types import Slices
 from outstage.session import Run
 
 FETCH_ROWS = 200

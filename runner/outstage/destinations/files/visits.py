@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from outstage.api_types import PlanEntry, StoredFile
 from outstage.destinations.files.stores import Bucket, Folder, Stores, cause_of
+from outstage.file_types import PlanEntry, StoredFile
 from outstage.session import Run
 
 THREADS = 8
