@@ -44,13 +44,14 @@
 
 {# All that a workspace ever reads. Even a shared slice is filtered, so no later snapshot can widen a view. #}
 {% macro visible_rows(snapshot, slice_id, descendant_ids=[]) %}
-    select * exclude (x__client_id, x__timestamp, x__deleted)
+    {% set ids = [slice_id] | reject("none") | list + descendant_ids %}
+    select * exclude (x__client_id, x__timestamp, x__deleted{{ ", x__bucket" if outstage.is_bucketed(snapshot) }})
     from {{ snapshot }}
     where
-        {% if descendant_ids %}
-            {{ outstage.is_in("x__client_id", [slice_id] | reject("none") | list + descendant_ids) }} and not x__deleted
-        {% else %} {{ "false" if slice_id is none else outstage.is_visible(outstage.literal(slice_id)) }}
+        {% if descendant_ids %} {{ outstage.is_in("x__client_id", ids) }} and not x__deleted
+        {% else %} {{ outstage.is_visible(outstage.literal(slice_id)) if ids else "false" }}
         {% endif %}
+        {{ outstage.and_in_buckets(snapshot, ids) if ids }}
 {% endmacro %}
 
 {# The same for many slices in one scan. `slices` has x__slice and slice_number; `values` are SQL over a row. #}

@@ -13,15 +13,15 @@
 
 {% macro writable_snapshot(run, load) %}
     {% set snapshot = outstage.private_table(run, load.snapshot_name) %}
-    {{ return(outstage.store(run, "copy_of_snapshot", "select * from " ~ snapshot) if run.dry_run else snapshot) }}
+    {% set rows = outstage.without_bucket(snapshot) %}
+    {{ return(outstage.store(run, "copy_of_snapshot", "select * from " ~ rows) if run.dry_run else snapshot) }}
 {% endmacro %}
 
-{# Sorted, so that reading one client's slice skips the others. #}
 {% macro append_rows(snapshot, layout, rows) %}
     {% set columns = outstage.control_columns() + layout.fields | map(attribute="sql") | list %}
-    {{ return(
-        outstage.insert_select(snapshot, columns, "select * from " ~ rows ~ " as appended") ~ " order by x__client_id"
-    ) }}
+    {% set listed = "(select " ~ columns | join(", ") ~ " from " ~ rows ~ " as appended)" %}
+    insert into {{ snapshot }} ({{ (columns + outstage.bucket_columns(snapshot)) | join(", ") }})
+    {{ outstage.as_stored(snapshot, listed) }}
 {% endmacro %}
 
 {% macro slices_of(run, load) %}

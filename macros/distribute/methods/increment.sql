@@ -3,7 +3,7 @@
     `changed_rows`, whose keys are replaced, and the `added_rows` that take their place.
 #}
 {% macro read_increment(run, load) %}
-    {% set layout, snapshot = load.layout, outstage.private_table(run, load.snapshot_name) %}
+    {% set layout, snapshot = load.layout, outstage.without_bucket(outstage.private_table(run, load.snapshot_name)) %}
     {% set slices = outstage.slices_of(run, load) %}
     {% set watermarks = outstage.rows_where(slices, "false") if load.is_full or load.needs_recheck else slices %}
     {% set recent = outstage.recent_rows(load.rows, watermarks, layout, load.settings.overlap_minutes, run.now) %}

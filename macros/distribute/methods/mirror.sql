@@ -1,6 +1,6 @@
 {# A full load: one scan fingerprints every client's slice, and only those that differ are replaced. #}
 {% macro read_mirror(run, load) %}
-    {% set snapshot = outstage.private_table(run, load.snapshot_name) %}
+    {% set snapshot = outstage.without_bucket(outstage.private_table(run, load.snapshot_name)) %}
     {% set clients = outstage.store(
         run,
         "changed_clients",

@@ -29,11 +29,12 @@
 {% endmacro %}
 
 {% macro write_rebuild(run, load, change) %}
-    {% set rows = "select * from " ~ change.new_rows ~ " as rebuilt order by x__client_id" %}
     {% set version = outstage.claim_snapshot(run, load, load.catalog) %}
-    {% if run.dry_run %} {% set snapshot = outstage.store(run, "copy_of_snapshot", rows) %}
+    {% if run.dry_run %}
+        {% set snapshot = outstage.store(run, "copy_of_snapshot", "select * from " ~ change.new_rows ~ " as rebuilt") %}
     {% else %}
         {% set snapshot = outstage.private_table(run, version.snapshot_name) %}
+        {% set rows = outstage.as_stored(snapshot, change.new_rows) %}
         {% do outstage.casting_history(
             run, load, change, outstage.send, outstage.create_table(snapshot, rows, "create or replace table")
         ) %}

@@ -4,6 +4,7 @@
     mirror     replace the slices that differ
     increment  add the recent rows
     An object is_unvouched if it would reach several clients whole, and is not listed under `shared`.
+    has_long_ids says that a new snapshot needs buckets: see buckets.sql.
 #}
 {% macro snapshot_plan(
     layouts, stored_objects, stored_fields, field_changes, clients, given_segment, current_segments, reset_objects
@@ -79,6 +80,7 @@
     select
         *,
         not has_client_id and not is_shared and client_count > 1 as is_unvouched,
+        has_client_id and longest_id > 8 as has_long_ids,
         case
             when is_reset or has_new_shape or not has_snapshot or has_global_keys <> had_global_keys
             then 'rebuild'
@@ -91,5 +93,9 @@
         and load_mode <> 'full'
         and coalesce(has_client_id = stored_has_client_id, false) as keeps_history
     from keyed
-    cross join (select count(*) as client_count from {{ clients }} as clients) as audience
+    cross join
+        (
+            select count(*) as client_count, coalesce(max({{ outstage.byte_length("client_id") }}), 0) as longest_id
+            from {{ clients }} as clients
+        ) as audience
 {% endmacro %}
