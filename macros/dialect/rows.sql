@@ -6,6 +6,9 @@
     {{ return(outstage.dialect("row_hash")(columns, alias ~ "." if alias else "")) }}
 {% endmacro %}
 
+{# The names, in lowercase, that no table's column may have, even in quotes. #}
+{% macro barred_column_names() %} {{ return(outstage.dialect("barred_column_names")()) }} {% endmacro %}
+
 {#
     How to number the rows of `source`, as two selects. `write` gives `columns`, to be stored in a table, and `read`
     takes that table's name in place of {} and gives them with row_position, from 1, and row_rank.

@@ -25,6 +25,8 @@
     {{ return("md5_number_lower(create_sort_key(" ~ values | join(order ~ ", ") ~ order ~ "))") }}
 {% endmacro %}
 
+{% macro duckdb__outstage_barred_column_names() %} {{ return([]) }} {% endmacro %}
+
 {# Numbering or sorting would take one thread and most of the read's time, so the stored row's ID is its position. #}
 {% macro duckdb__outstage_numbering(source, columns, order, must_sort) %}
     {% if order and must_sort %}

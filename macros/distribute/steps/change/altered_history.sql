@@ -3,23 +3,45 @@
     casting it there and back gives exactly what was stored. Of a deletion, only the key matters.
 #}
 {% macro altered_history(snapshot, retypings, layout) %}
-    {% for old, new in retypings %}
-        {% set there = outstage.retyped(old.sql, old.data_type, new) %}
-        {% set restored = dict(old, sql="(" ~ outstage.retyped(there, new.data_type, old) ~ ")") %}
-        select
-            'history_altered' as code,
-            {{ outstage.literal(layout.name) }} as subject,
-            {{ outstage.say(
-                "casting {name} from {old_type} to {new_type} would change {values} in its history.",
-                name=outstage.literal(old.name),
-                old_type=outstage.literal(old.data_type),
-                new_type=outstage.literal(new.data_type),
-                values=outstage.counted("count(*)", "value"),
-            ) }} as message
-        from {{ snapshot }} as old_rows
-        where
-            {{ outstage.row_hash([old]) }} <> {{ outstage.row_hash([restored]) }}
-            {% if new not in layout.key_fields %} and not x__deleted {% endif %}
-        having count(*) > 0 {{ "union all" if not loop.last }}
-    {% endfor %}
+    {% set casts = [] %}
+    with
+        counts as (
+            select
+                {% for old, new in retypings %}
+                    {% set there = outstage.retyped(old.sql, old.data_type, new) %}
+                    {% set restored = dict(old, sql="(" ~ outstage.retyped(there, new.data_type, old) ~ ")") %}
+                    {% do casts.append([loop.index, old.name, old.data_type, new.data_type]) %}
+                    count(
+                        case
+                            {% if new not in layout.key_fields %} when x__deleted then null {% endif %}
+                            when {{ outstage.row_hash([old]) }} <> {{ outstage.row_hash([restored]) }}
+                            then 1
+                        end
+                    ) as altered_{{ loop.index }}{{ "," if not loop.last }}
+                {% endfor %}
+            from {{ snapshot }} as old_rows
+        ),
+
+        by_column as (
+            select
+                casts.*,
+                case
+                    place {% for cast in casts %} when {{ loop.index }} then altered_{{ loop.index }} {% endfor %}
+                end as value_count
+            from counts
+            cross join
+                {{ outstage.given_rows(
+                    {"place": "integer", "name": "text", "old_type": "text", "new_type": "text"}, casts
+                ) }} as casts
+        )
+
+    select
+        'history_altered' as code,
+        {{ outstage.literal(layout.name) }} as subject,
+        {{ outstage.say(
+            "casting {name} from {old_type} to {new_type} would change {values} in its history.",
+            values=outstage.counted("value_count", "value"),
+        ) }} as message
+    from by_column
+    where value_count > 0
 {% endmacro %}

@@ -3,12 +3,20 @@
     with
         live_rows as (select * from {{ rows }} as all_rows where not x__deleted),
 
+        {# A union may be only so deep, so each branch of a wide object's takes several columns. #}
         cells as (
-            {% for field in text_fields %}
+            {% for group in text_fields | slice([text_fields | length, 40] | min) %}
+                {% set names = group | map(attribute="source.name") | list %}
                 select
-                    {{ outstage.literal(field.source.name) }} as column_name,
-                    {{ outstage.exact_text(field.sql) }} as cell
-                from live_rows {{ "union all" if not loop.last }}
+                    x__name as column_name,
+                    case
+                        x__name
+                        {% for field in group %}
+                            when {{ outstage.literal(field.source.name) }} then {{ outstage.exact_text(field.sql) }}
+                        {% endfor %}
+                    end as cell
+                from live_rows
+                cross join {{ outstage.given_values("x__name", names) }} as names {{ "union all" if not loop.last }}
             {% endfor %}
         )
 

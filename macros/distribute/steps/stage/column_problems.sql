@@ -55,6 +55,17 @@
     union all
 
     select
+        'barred_field_name',
+        object_name,
+        {{ outstage.say(
+            "the column {column_name} would be named {field_name}, which this warehouse allows no column. Rename it."
+        ) }}
+    from fields
+    where {{ outstage.is_in("lower(field_name)", outstage.barred_column_names()) }}
+
+    union all
+
+    select
         'repeated_field_name',
         object_name,
         {{ outstage.say(
