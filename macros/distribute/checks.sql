@@ -2,7 +2,8 @@
 {% macro check_segment(run, segment) %}
     {% set stage = outstage.find_stage(run, segment) %}
     {% set given = outstage.load_registries(run) %}
-    {% set registry = outstage.store(run, "registry", outstage.registry(given.entries, given.lifecycle)) %}
+    {% set all_workspaces = outstage.registry_relation(run, given) %}
+    {% set registry = "checked_registry" %}
     {% set stages = outstage.all_stages(run) %}
 
     {% set of_registry = outstage.nested(
@@ -37,7 +38,10 @@
     {% if segment.hierarchy %}
         {% do rules.update(parent=outstage.outside_parents(registry, segment.name)) %}
     {% endif %}
-    {% set findings = outstage.check(rules) %}
+    {% set findings = outstage.query(outstage.with_steps(
+        {registry: "select * from " ~ all_workspaces ~ " as all_workspaces"},
+        "select * from (" ~ outstage.findings(rules) ~ ") as findings order by topic, subject, code, message",
+    )) %}
     {% for finding in findings if finding.code == "empty_stage" %}
         {% do finding.update(message=outstage.missing_database(stage.location[0]) or finding.message) %}
     {% endfor %}
@@ -47,8 +51,8 @@
     {% set of_registries = findings | selectattr("topic", "in", ["registry", "overlap"]) %}
     {{ return({
         "stage": stage,
-        "registry": registry,
-        "clients": outstage.nested(outstage.stage_clients(registry, stages, segment.name)),
+        "registry": all_workspaces,
+        "clients": outstage.nested(outstage.stage_clients(all_workspaces, stages, segment.name)),
         "sound_segments": run.settings.segments | reject("in", unsound) | list,
         "registry_problems": of_registries | selectattr("subject", "eq", segment.name) | list,
         "stage_problems": (
@@ -62,55 +66,6 @@
     }) }}
 {% endmacro %}
 
-{#
-    Reads each stage object's columns, decides how to load it, and runs the rules about it. Writes no state.
-    Returns the stage of `checked` with its `clients` and the work tables `fields`, `plan` and `findings`,
-    whose topic is problem or warning.
-#}
-{% macro check_objects(run, segment, checked, catalog, reset) %}
-    {% set state, stage = run.state, checked.stage %}
-    {% set described = outstage.describe_stage(run, stage) %}
-    {% set grains = outstage.given_grains(segment.grain) %}
-    {% set all_fields = outstage.store(
-        run, "stage_fields", outstage.stage_fields(described.columns, grains, segment.client_column)
-    ) %}
-    {% set hidden = outstage.given_hidden(segment.hide) %}
-    {% set fields = (
-        outstage.store(run, "unhidden_fields", outstage.unhidden_fields(all_fields, hidden))
-        if segment.hide
-        else all_fields
-    ) %}
-    {% set changes = outstage.nested(outstage.field_changes(fields, state.fields, segment.name)) %}
-
-    {% set layouts = outstage.nested(outstage.stage_layouts(fields, segment.shared)) %}
-    {% set stored = outstage.nested(outstage.stored_objects(state.objects, catalog, run.home[1])) %}
-    {% set plan = outstage.store(
-        run,
-        "snapshot_plan",
-        outstage.snapshot_plan(
-            layouts, stored, state.fields, changes, checked.clients, segment, run.settings.segments | list, reset
-        ),
-    ) %}
-
-    {% set doubts = outstage.nested(outstage.column_doubts(fields, plan)) %}
-    {% set of_columns = [outstage.nested(outstage.column_problems(fields, grains))] %}
-    {% if segment.hide %}
-        {% do of_columns.append(outstage.nested(outstage.hide_problems(all_fields, hidden))) %}
-    {% endif %}
-    {% set findings = outstage.store(run, "findings", outstage.object_findings(
-        outstage.nested(outstage.object_problems(stage.objects, described.errors)),
-        outstage.all_rows_of(of_columns),
-        doubts,
-        outstage.nested(outstage.history_problems(plan, segment.name)),
-        outstage.nested(outstage.object_warnings(plan, changes)),
-        outstage.all_rows_of([
-            outstage.nested(outstage.unsplit_objects(plan, all_fields, segment)),
-            outstage.nested(outstage.padded_clients(fields, checked.clients, segment.strict)),
-        ]),
-    )) %}
-    {{ return(dict(stage, clients=checked.clients, fields=fields, plan=plan, findings=findings)) }}
-{% endmacro %}
-
 {# Reads the stage's client IDs, but only where a registry's are numbers and an object's are text. #}
 {% macro check_numeric_ids(run, segment, checked, stage) %}
     {% set read = outstage.read_registries(run) %}
@@ -118,7 +73,8 @@
         {{ return([]) }}
     {% endif %}
     {% set findings = [] %}
-    {% for column in outstage.query(outstage.text_client_columns(stage.objects, stage.fields)) if not findings %}
+    {% set fields = outstage.fields_relation(run, stage.columns.values() | sum(start=[])) %}
+    {% for column in outstage.query(outstage.text_client_columns(stage.objects, fields)) if not findings %}
         {% set ids %}
             select distinct {{ outstage.exact_text(outstage.quoted(column.stage_name)) }} as x__client_id
             from {{ outstage.stage_relation(stage, column.identifier) }}

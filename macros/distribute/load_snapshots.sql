@@ -1,11 +1,10 @@
-{# Brings each object's snapshot and slices up to date with the stage. One that fails stops no other. #}
+{#
+    Brings each object's snapshot and slices up to date with the stage. One that fails stops no other. Adds the loads'
+    warnings to stage.findings.
+#}
 {% macro load_snapshots(run, segment, stage, catalog, failures, is_full) %}
-    {% set findings = outstage.query(
-        "select * from " ~ stage.findings ~ " where topic = 'problem' order by subject, code, message"
-    ) %}
+    {% set findings = stage.finding_rows | selectattr("topic", "eq", "problem") %}
     {% set problems = dict(findings | groupby("subject", case_sensitive=true)) %}
-    {% set plans, columns = outstage.by_object(stage.plan), outstage.by_object(stage.fields) %}
-    {% set sources = outstage.history_sources(run, segment, catalog) %}
 
     {% set failed, warnings = [], [] %}
     {% for object in stage.rows %}
@@ -13,20 +12,17 @@
         {% set name = object.object_name %}
         {% if name in problems %} {% set loaded = {"result": {"problems": problems[name]} } %}
         {% else %}
-            {% set plan = plans[name][0] %}
-            {% set layout = outstage.layout_of(plan, columns[name]) %}
-            {% set rows = outstage.nested(
-                outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout)
-            ) %}
+            {% set plan = stage.plans[name][0] %}
             {% set load = dict(
                 plan,
                 segment=segment.name,
                 settings=segment,
-                layout=layout,
-                rows=rows,
+                layout=outstage.layout_of(plan, stage.columns[name]),
+                relation=outstage.stage_relation(stage, object.identifier),
+                watermarks=stage.watermarks.get(name, [none])[0],
                 is_full=is_full,
                 catalog=catalog,
-                history_sources=sources.get(name, []),
+                history_sources=stage.history_sources.get(name, []),
             ) %}
             {% set loaded = outstage.attempt(run, outstage.load_snapshot, [run, load, stage]) %}
         {% endif %}
@@ -34,19 +30,20 @@
         {% if message %} {% do failed.append(["load", none, object.table_name, name ~ ": " ~ message]) %}
         {% else %}
             {% for warning in loaded.result.warnings %}
-                {% do warnings.append(["warning", warning.code, name, warning.message]) %}
+                {% do warnings.append(dict(warning, topic="warning", subject=name)) %}
             {% endfor %}
         {% endif %}
     {% endfor %}
     {% do outstage.add_rows(run, failures, outstage.failure_columns(), failed) %}
-    {% do outstage.add_rows(
-        run, stage.findings, {"topic": "text", "code": "text", "subject": "text", "message": "text"}, warnings
-    ) %}
+    {% if warnings %}
+        {% do stage.update(findings=outstage.findings_relation(run, stage.finding_rows + warnings)) %}
+    {% endif %}
 {% endmacro %}
 
 {#
     Loads one object in one transaction, unless there are `problems`. Returns those and its `warnings`. `planned` is
-    its row of snapshot_plan, with its `layout`, its stage `rows` and its segment's `settings`.
+    its row of snapshot_plan, with its `layout`, its `relation` in the stage, its `watermarks` and its segment's
+    `settings`.
 
     Each method in methods/ is two macros. The first reads the stage, writes no state, and returns the change:
     problems, warnings  what the rules found in the stage's rows
@@ -73,9 +70,8 @@
     {% set statements = [] if change.is_empty else write(run, load, change) %}
     {% if load.has_new_fields %}
         {% do statements.append(outstage.delete_where(run.state.fields, outstage.of_object(load))) %}
-        {% do statements.append(outstage.insert_select(
-            run.state.fields, outstage.state_columns("fields"), outstage.published_fields(stage.fields, load)
-        )) %}
+        {% set fields = outstage.published_fields(outstage.fields_relation(run, stage.columns[load.object_name]), load) %}
+        {% do statements.append(outstage.insert_select(run.state.fields, outstage.state_columns("fields"), fields)) %}
     {% endif %}
     {% if load.needs_recheck %}
         {% do statements.append(
@@ -85,10 +81,6 @@
     {% do outstage.transaction(statements) %}
     {% do outstage.carry_history(run, load, load.history_sources) %}
     {{ return({"problems": [], "warnings": (change.warnings or []) + verdict.warnings}) }}
-{% endmacro %}
-
-{% macro by_object(relation) %}
-    {{ return(dict(outstage.query("select * from " ~ relation) | groupby("object_name", case_sensitive=true))) }}
 {% endmacro %}
 
 {% macro of_object(load) %}

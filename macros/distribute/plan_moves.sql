@@ -15,16 +15,15 @@
     {{ return(names) }}
 {% endmacro %}
 
-{# The snapshots that may hold such history, by object name. None unless a client awaits it. #}
-{% macro history_sources(run, segment, catalog) %}
-    {% if run.dry_run %} {{ return({}) }} {% endif %}
-    {% set sources = outstage.sources_of_history(
-        outstage.nested(outstage.stored_objects(run.state.objects, catalog, run.home[1])),
+{# The snapshots that may hold such history, as a relation. None unless a client awaits it. #}
+{% macro history_sources(run, segment, stored_objects) %}
+    {% if run.dry_run %} {{ return(outstage.no_rows(outstage.history_source_columns())) }} {% endif %}
+    {{ return(outstage.nested(outstage.sources_of_history(
+        stored_objects,
         outstage.arrivals(run, segment),
         outstage.same_stage(run, segment.name)[1:],
         run.settings.segments | list,
-    ) %}
-    {{ return(dict(outstage.query(sources) | groupby("object_name", case_sensitive=true))) }}
+    ))) }}
 {% endmacro %}
 
 {% macro arrivals(run, segment) %}

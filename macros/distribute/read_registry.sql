@@ -8,6 +8,13 @@
     {{ return(relations) }}
 {% endmacro %}
 
+{# The step registry as a relation. A short one is nested where a work table would cost a round trip. #}
+{% macro registry_relation(run, given) %}
+    {% set select = outstage.registry(given.entries, given.lifecycle) %}
+    {% set is_nested = not run.engine.memory_schema and select | length < 50000 %}
+    {{ return(outstage.nested(select) if is_nested else outstage.store(run, "registry", select)) }}
+{% endmacro %}
+
 {#
     given_role is the text in the registry, and reader_role the role that it names, or null if it names none. The same
     goes for given_share and snowflake_share.

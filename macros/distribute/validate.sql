@@ -4,10 +4,12 @@
     {% set run = given_run if segment.publishes else dict(given_run, state=outstage.blank_state()) %}
     {% set checked = outstage.check_segment(run, segment) %}
     {% set stage = outstage.check_objects(run, segment, checked, outstage.read_catalog(run), []) %}
-    {% set findings = outstage.query(
-        "select topic, code, subject, subject || ': ' || message as message from " ~ stage.findings
-        ~ " order by 3, 2, 4"
-    ) %}
+    {% set findings = [] %}
+    {% for row in stage.finding_rows %}
+        {% do findings.append(
+            {"topic": row.topic, "code": row.code, "subject": row.subject, "message": row.subject ~ ": " ~ row.message}
+        ) %}
+    {% endfor %}
     {% set problems = findings | selectattr("topic", "eq", "problem") | list %}
     {% if with_rows %}
         {% do problems.extend(
@@ -43,7 +45,7 @@
 
 {# The rules about rows that a first load would run, for each object but the `misshapen` ones. #}
 {% macro check_stage_rows(run, segment, stage, misshapen) %}
-    {% set plans, columns = outstage.by_object(stage.plan), outstage.by_object(stage.fields) %}
+    {% set plans, columns = stage.plans, stage.columns %}
     {% set problems = [] %}
     {% for object in stage.rows if object.object_name not in misshapen %}
         {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}

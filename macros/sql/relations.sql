@@ -10,6 +10,21 @@
     {{ return("(select * from " ~ relations | join(" as part union all select * from ") ~ " as part)") }}
 {% endmacro %}
 
+{# `steps` is {name: select}. Each is written once, and later ones and `select` take its name as a relation. #}
+{% macro with_steps(steps, select) %}
+    {% set named = [] %}
+    {% for name, step in steps.items() %} {% do named.append(name ~ " as " ~ outstage.nested(step)) %} {% endfor %}
+    {{ return("with " ~ named | join(",\n") ~ "\n" ~ select) }}
+{% endmacro %}
+
+{# A select of the name of each of {name: relation} that has a row. #}
+{% macro which_have_rows(relations) %}
+    {% for name, relation in relations.items() %}
+        select '{{ name }}' as name
+        from (select 1 as one from {{ relation }} as asked limit 1) as answered {{ "union all" if not loop.last }}
+    {% endfor %}
+{% endmacro %}
+
 {# `columns` is {name: kind}. #}
 {% macro no_rows(columns) %} {{ return(outstage.nested(outstage.empty_select(columns))) }} {% endmacro %}
 
@@ -35,6 +50,13 @@
         from ({{ outstage.json_rows(tojson(rows), columns) }}) as given_rows
     {% endset %}
     {{ return(outstage.nested(select) if rows else outstage.no_rows(columns)) }}
+{% endmacro %}
+
+{# Rows that a query returned as dicts, as lists of these columns' values. #}
+{% macro values_of(rows, columns) %}
+    {% set values = [] %}
+    {% for name in columns %} {% do values.append(rows | map(attribute=name)) %} {% endfor %}
+    {{ return(zip(*values) | map("list") | list) }}
 {% endmacro %}
 
 {# One text column. #}

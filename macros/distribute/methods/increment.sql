@@ -4,15 +4,9 @@
 #}
 {% macro read_increment(run, load) %}
     {% set layout, snapshot = load.layout, outstage.without_bucket(outstage.private_table(run, load.snapshot_name)) %}
-    {% set slices = outstage.slices_of(run, load) %}
-    {% set watermarks = outstage.rows_where(slices, "false") if load.is_full or load.needs_recheck else slices %}
-    {% set recent = outstage.recent_rows(load.rows, watermarks, layout, load.settings.overlap_minutes, run.now) %}
-    {# Who owns a key must not depend on whose watermark has moved on, so all its stage rows are read. #}
-    {% set rows = (
-        outstage.rows_of_keys(load.rows, outstage.nested(recent), layout) if layout.has_global_keys else recent
-    ) %}
-    {% set incoming = outstage.read_incoming(run, load, rows) %}
+    {% set incoming = outstage.read_recent(run, load, snapshot) %}
     {% if incoming.problems %} {{ return(incoming) }} {% endif %}
+    {% if incoming.is_empty %} {{ return(dict(incoming, new_rows=snapshot)) }} {% endif %}
 
     {% if layout.has_global_keys %}
         {% set stored = outstage.nested(outstage.rows_of_keys(snapshot, incoming.rows, layout)) %}
@@ -21,11 +15,12 @@
         {% set added = outstage.nested(outstage.rows_of_keys(owned, changed, layout)) %}
     {% else %}
         {% set find_changes = outstage.newer_rows if layout.load_mode == "upsert" else outstage.unseen_rows %}
-        {% set changed = outstage.store(run, "changed_rows", find_changes(incoming.rows, snapshot, layout)) %}
+        {% set changed = outstage.store(run, "changed_rows", find_changes(incoming.rows, incoming.rivals, layout)) %}
         {% set added = changed %}
     {% endif %}
 
-    {% set change = dict(incoming, changed_rows=changed, added_rows=added, is_empty=not outstage.has_rows(changed)) %}
+    {% set ids = outstage.few_clients("select distinct x__client_id from " ~ changed, 200) %}
+    {% set change = dict(incoming, changed_rows=changed, added_rows=added, client_ids=ids, is_empty=ids == []) %}
     {% if layout.load_mode == "append" %}
         {{ return(dict(change, new_rows=outstage.all_rows_of([snapshot, added]))) }}
     {% endif %}
@@ -39,10 +34,11 @@
         delete from {{ snapshot }} as stored
         using {{ change.changed_rows }} as changed
         where {{ outstage.same_key(layout, "stored", "changed", layout.has_global_keys) }}
+        {{ outstage.and_of_clients(snapshot, change.client_ids, "stored") if not layout.has_global_keys }}
     {% endset %}
     {{ return(
         ([remove_replaced] if layout.load_mode == "upsert" else [])
         + [outstage.append_rows(snapshot, layout, change.added_rows)]
-        + outstage.measure_slices(run, load, snapshot, layout.fields, change.changed_rows)
+        + outstage.measure_slices(run, load, snapshot, layout.fields, change.changed_rows, change.client_ids)
     ) }}
 {% endmacro %}

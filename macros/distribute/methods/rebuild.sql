@@ -3,7 +3,7 @@
     the old one until each is republished. Where history is kept, the change has its `old_fields`.
 #}
 {% macro read_rebuild(run, load) %}
-    {% set incoming = outstage.read_incoming(run, load, "select * from " ~ load.rows ~ " as stage_rows") %}
+    {% set incoming = outstage.read_incoming(run, load, outstage.stage_rows(load.relation, load.layout)) %}
     {% set change, old = dict(incoming), none %}
     {% if load.keeps_history %}
         {# Not from outstage_fields, which a restored backup may have left behind the snapshot. #}

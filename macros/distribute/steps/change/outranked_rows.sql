@@ -1,4 +1,4 @@
-{# A rule: stage rows lose to a stored version from the future. A day's margin allows for clocks and zones. #}
+{# A rule: stage rows lose to a stored version from the future. #}
 {% macro outranked_rows(incoming_rows, snapshot, layout, segment_name, now) %}
     select
         'future_versions' as code,
@@ -11,11 +11,15 @@
             segment=outstage.literal(segment_name),
             name=outstage.literal(layout.name),
         ) }} as message
-    from {{ snapshot }} as stored
+    from {{ outstage.future_versions(snapshot, now) }} as stored
     inner join
         {{ incoming_rows }} as staged on {{ outstage.same_key(layout, "stored", "staged", layout.has_global_keys) }}
-    where
-        stored.x__timestamp > {{ outstage.literal(now + modules.datetime.timedelta(days=1)) }}
-        and staged.x__timestamp <= {{ outstage.literal(now) }}
+    where staged.x__timestamp <= {{ outstage.literal(now) }}
     having count(*) > 0
+{% endmacro %}
+
+{# A relation. A day's margin allows for clocks and zones. #}
+{% macro future_versions(snapshot, now) %}
+    {% set tomorrow = outstage.literal(now + modules.datetime.timedelta(days=1)) %}
+    {{ return(outstage.rows_where(snapshot, "x__timestamp > " ~ tomorrow)) }}
 {% endmacro %}

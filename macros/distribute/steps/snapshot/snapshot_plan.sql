@@ -99,3 +99,28 @@
             from {{ clients }} as clients
         ) as audience
 {% endmacro %}
+
+{# Those that a load reads. #}
+{% macro snapshot_plan_columns() %}
+    {{ return({
+        "object_name": "text",
+        "table_name": "text",
+        "method": "text",
+        "load_mode": "text",
+        "stored_mode": "text",
+        "stored_shape": "text",
+        "snapshot_name": "text",
+        "snapshot_version": "integer",
+        "has_client_id": "boolean",
+        "stored_has_client_id": "boolean",
+        "has_global_keys": "boolean",
+        "has_long_ids": "boolean",
+        "has_snapshot": "boolean",
+        "has_new_fields": "boolean",
+        "keeps_history": "boolean",
+        "is_reset": "boolean",
+        "is_unvouched": "boolean",
+        "predates_guard": "boolean",
+        "needs_recheck": "boolean",
+    }) }}
+{% endmacro %}

@@ -20,3 +20,15 @@
         end
     order by objects.segment
 {% endmacro %}
+
+{# Those that carry_history reads. #}
+{% macro history_source_columns() %}
+    {{ return({
+        "object_name": "text",
+        "segment": "text",
+        "snapshot_name": "text",
+        "load_mode": "text",
+        "has_client_id": "boolean",
+        "is_same_stage": "boolean",
+    }) }}
+{% endmacro %}

@@ -31,3 +31,12 @@
     select topic, code, subject, message
     from {{ exposures }} as exposures
 {% endmacro %}
+
+{% macro object_finding_columns() %}
+    {{ return({
+        "topic": "text",
+        "code": "text",
+        "subject": "text",
+        "message": "text",
+    }) }}
+{% endmacro %}

@@ -78,3 +78,19 @@
     left join
         keys as by_column on with_names.object_name = by_column.object_name and lower(column_name) = by_column.key_name
 {% endmacro %}
+
+{% macro stage_field_columns() %}
+    {{ return({
+        "object_name": "text",
+        "table_name": "text",
+        "column_name": "text",
+        "stage_name": "text",
+        "field_name": "text",
+        "field_role": "text",
+        "data_type": "text",
+        "kind": "text",
+        "column_position": "integer",
+        "field_position": "integer",
+        "is_key": "boolean",
+    }) }}
+{% endmacro %}
