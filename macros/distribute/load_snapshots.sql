@@ -70,7 +70,8 @@
     {% set statements = [] if change.is_empty else write(run, load, change) %}
     {% if load.has_new_fields %}
         {% do statements.append(outstage.delete_where(run.state.fields, outstage.of_object(load))) %}
-        {% set fields = outstage.published_fields(outstage.fields_relation(run, stage.columns[load.object_name]), load) %}
+        {% set columns = outstage.fields_relation(run, stage.columns[load.object_name]) %}
+        {% set fields = outstage.published_fields(columns, load) %}
         {% do statements.append(outstage.insert_select(run.state.fields, outstage.state_columns("fields"), fields)) %}
     {% endif %}
     {% if load.needs_recheck %}

@@ -14,7 +14,8 @@
     same glance says which of `questions`, {name: relation}, have any row. Their names come back as `answers`.
 #}
 {% macro check_incoming(run, load, rows, questions={}) %}
-    {% set layout, asked = load.layout, dict(questions, faulty=outstage.rows_where(rows, outstage.is_faulty(load.layout))) %}
+    {% set layout = load.layout %}
+    {% set asked = dict(questions, faulty=outstage.rows_where(rows, outstage.is_faulty(layout))) %}
     {% set snapshot = load.snapshot_name and outstage.private_table(run, load.snapshot_name) %}
     {% if load.method == "increment" and load.load_mode == "upsert" %}
         {% do asked.update(ahead=outstage.future_versions(snapshot, run.now)) %}

@@ -53,8 +53,9 @@ unit_tests:
       - input: ref('input_snapshot')
         format: sql
         rows: &stored |
-          select client as x__client_id, timestamp '2026-03-04' as x__timestamp, false as x__deleted, 1 as id, 'a' as note
-          from (values ('same'), ('edited'), ('deleted'), ('newer'), ('doubled'), ('doubled'), ('future')) as given(client)
+          select x__client_id, timestamp '2026-03-04' as x__timestamp, false as x__deleted, 1 as id, 'a' as note
+          from (values ('same'), ('edited'), ('deleted'), ('newer'), ('doubled'), ('doubled'), ('future'))
+            as given(x__client_id)
     expect:
       format: csv
       rows: |

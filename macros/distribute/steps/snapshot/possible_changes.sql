@@ -4,7 +4,9 @@
     compared only when there is none.
 #}
 {% macro possible_changes(incoming_rows, snapshot, layout, last_watermark, now) %}
-    {% set is_later = "x__timestamp > " ~ outstage.literal(last_watermark) ~ " and x__timestamp <= " ~ outstage.literal(now) %}
+    {% set is_later = "x__timestamp > {} and x__timestamp <= {}".format(
+        outstage.literal(last_watermark), outstage.literal(now)
+    ) %}
     {% set has_none_later = "not exists (select 1 from " ~ incoming_rows ~ " as later where " ~ is_later ~ ")" %}
     {% set doubtful = outstage.rows_where(incoming_rows, has_none_later) %}
     select x__client_id
