@@ -66,9 +66,9 @@
     {% set rows %}
         select {{ (outstage.control_columns() + fields | map(attribute="sql") | list) | join(", ") }}
         from {{ outstage.private_table(run, object.snapshot_name) }}
-        order by x__client_id
     {% endset %}
-    {% do outstage.send(outstage.create_table(snapshot, rows, "create or replace table")) %}
+    {% set stored = outstage.as_stored(snapshot, outstage.nested(rows)) %}
+    {% do outstage.send(outstage.create_table(snapshot, stored, "create or replace table")) %}
     {% set shape = dict(version, shape_hash=object.shape_hash and outstage.shape_hash({"fields": fields})) %}
     {{ return(
         [outstage.update_where(run.state.objects, shape, outstage.of_object(object))]

@@ -1,6 +1,6 @@
 {% macro snapshot_fields(run, snapshot_name) %}
     {% set columns = outstage.describe(outstage.private_table(run, snapshot_name), known_to_exist=true) %}
-    {{ return(columns[outstage.control_columns() | length :]) }}
+    {{ return(outstage.fields_among(columns)) }}
 {% endmacro %}
 
 {#
@@ -9,8 +9,10 @@
 #}
 {% macro claim_snapshot(run, load, catalog) %}
     {% set object = {"segment": load.segment, "table_name": load.table_name} %}
-    {% set stem = "outstage_snapshot_{}_{}_v".format(
-        modules.re.sub("[^a-z0-9]", "_", load.table_name)[:60], local_md5(tojson(object))[:12]
+    {% set stem = "outstage_snapshot_{}_{}{}_v".format(
+        modules.re.sub("[^a-z0-9]", "_", load.table_name)[:60],
+        local_md5(tojson(object))[:12],
+        outstage.bucket_mark(load),
     ) %}
     {% set versions = run.state.object_versions %}
     {% set next = outstage.query(

@@ -20,7 +20,7 @@
         ["", "cast({} as varchar)", ["VARCHAR"]],
     ] %}
     {% set columns, values = [], [] %}
-    {% for column in outstage.describe(snapshot, known_to_exist=true)[outstage.control_columns() | length :] %}
+    {% for column in outstage.fields_among(outstage.describe(snapshot, known_to_exist=true)) %}
         {% for pattern, form, types in forms if modules.re.match(pattern, column.data_type | upper) %}
             {% if loop.first %}
                 {% do values.append(form.format(column.sql)) %}
