@@ -36,7 +36,9 @@
         outstage.nested(outstage.unused_snapshots(run, catalog)),
     ))[0] %}
     {% set plan = outstage.publish_plan(tables, outstage.nested(outstage.catalog_schemas(run.home[0]))) %}
-    {% set failed = outstage.apply_plan(run, plan, outstage.publish_actions(), failures) if outlook.has_plan else [] %}
+    {% set failed = outstage.apply_plan(
+        run, plan, outstage.publish_actions(), failures, in_rounds=true
+    ) if outlook.has_plan else [] %}
 
     {% set given_warnings = checked.warnings + outstage.idle_setting_warnings(run, segment) %}
     {% set warnings = outstage.gather_warnings(

@@ -8,8 +8,8 @@
     go to the `failures` table and stop no other workspace. In a dry run only the claims and records run, on copies of
     the state.
 
-    Workspaces go in rounds, so that a run which is cut short leaves whole ones. In a round, actions run in their order,
-    and the rows of one action at once. Each action has:
+    Actions run in their order, and the rows of one action at once. `in_rounds` takes a few workspaces at a time through
+    all of them, so that a run which is cut short leaves whole ones. Each action has:
     label       what it is called in progress and in failures
     statements  a macro (run, row) that gives one row's DDL
     claims      a macro (run, rows) that gives the state's writes before any DDL; optional
@@ -18,14 +18,14 @@
     is_skipped_after_failure  whether it leaves a failed workspace alone
     harmless_error            a pattern for a warehouse error that means there was nothing to do
 #}
-{% macro apply_plan(run, plan, actions, failures) %}
+{% macro apply_plan(run, plan, actions, failures, in_rounds=false) %}
+    {% if not outstage.has_rows(outstage.nested(plan)) %} {{ return([]) }} {% endif %}
     {% set numbered %}
         select *, row_number() over (order by schema_name, table_name, action) as plan_position
         from ({{ plan }}) as planned
     {% endset %}
-    {% set rows = outstage.query(numbered ~ " order by plan_position") %}
-    {% if not rows %} {{ return([]) }} {% endif %}
     {% set stored_plan = outstage.store(run, "plan", numbered) %}
+    {% set rows = outstage.query("select * from " ~ stored_plan ~ " order by plan_position") %}
 
     {# Snowflake cannot put DDL in a transaction. After a crash, the claims tell the next run what is ours to redo. #}
     {% set planned_actions, claims = set(rows | map(attribute="action")), [] %}
@@ -36,7 +36,7 @@
     {% endfor %}
     {% do outstage.transaction(claims) %}
 
-    {% set work = {"rows": rows, "table": stored_plan, "actions": actions, "failures": failures} %}
+    {% set work = {"rows": rows, "table": stored_plan, "actions": actions, "failures": failures, "in_rounds": in_rounds} %}
     {% if run.with_senders and not run.dry_run and not run.engine.has_transactional_ddl %}
         {{ return(run.with_senders(rows | length, outstage.apply_rounds, [run, work])) }}
     {% endif %}
@@ -48,7 +48,7 @@
     {% set workspaces = work.rows | groupby("schema_name", case_sensitive=true) | map("last") | list %}
     {% set is_quick, width = run.engine.has_transactional_ddl or run.dry_run, senders.count if senders else 1 %}
     {% set failed_schemas, all_failed, progress = set([]), [], namespace(done=0) %}
-    {% for round in workspaces | batch(workspaces | length if is_quick else 8 * width) %}
+    {% for round in workspaces | batch(8 * width if work.in_rounds and not is_quick else workspaces | length) %}
         {% set rows_by_action = {} %}
         {% for rows in round %}
             {% for row in rows %} {% do rows_by_action.setdefault(row["action"], []).append(row) %} {% endfor %}

@@ -14,6 +14,7 @@ from outstage.errors import BadSetup, Busy, MacroError
 from outstage.session import Hold, Run, Session, new_run_id
 
 RENEWALS_PER_LEASE = 4
+SECONDS_BETWEEN_CHECKS = 0.1
 LOST = "The run lost its lease on the warehouse, and stopped. Run it again."
 
 
@@ -61,7 +62,7 @@ class Lease(Hold):
         self._interval = seconds / RENEWALS_PER_LEASE
         # The run stops a little early, so that its statements end before another run can begin.
         self._lifetime = seconds - self._interval / 2
-        self._deadline = 0.0
+        self._renewed = (0.0, 0.0)
         self._finished = threading.Event()
         self._has_senders = False
 
@@ -96,10 +97,16 @@ class Lease(Hold):
         self._session.interrupts.check()
 
     def _renew(self, session_ids: Sequence[int] = ()) -> None:
-        asked = time.monotonic()
+        asked = (time.monotonic(), time.time())
         if self._api.renew_lease(self._token, session_ids):
-            self._deadline = max(self._deadline, asked + self._lifetime)
+            self._renewed = max(self._renewed, asked)
         else:
+            self._lose()
+
+    def check_deadline(self) -> None:
+        """By both clocks: the wall clock can be set back, and the other stands still while a machine sleeps."""
+        steady, wall = self._renewed
+        if max(time.monotonic() - steady, time.time() - wall) >= self._lifetime:
             self._lose()
 
     def _lose(self) -> None:
@@ -117,12 +124,12 @@ class Lease(Hold):
             # A renewal may fail for a moment, as while dbt swaps its adapter for --build.
             with suppress(Exception):
                 self._renew()
+        with suppress(Exception):
+            self._session.project.connections.give_up_own()
 
     def _watch_deadline(self) -> None:
-        while (left := self._deadline - time.monotonic()) > 0:
-            if self._finished.wait(left):
-                return
-        self._lose()
+        while not self._finished.wait(SECONDS_BETWEEN_CHECKS) and not self.is_lost:
+            self.check_deadline()
 
     def release(self) -> None:
         """A lease under which statements may still run is left to expire, so that the next run cancels them."""

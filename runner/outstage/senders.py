@@ -3,7 +3,7 @@
 import contextvars
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -39,14 +39,16 @@ class Senders:
             outcomes[index] = self._send(send, scripts[index])
 
         try:
-            if self._connections or min(self.count, len(scripts)) > 1:
+            if not self._connections and min(self.count, len(scripts)) > 1:
                 self._open()
+            if self._connections:
                 futures.extend(self._submit(self._on_a_connection, send_here, index) for index in range(len(scripts)))
                 for future in futures:
                     future.result()
             else:
                 for index in range(len(scripts)):
                     send_here(index)
+            self._session.hold.check_deadline()
         except KeyboardInterrupt:
             self._interrupts.note()
             self._cancel(futures)
@@ -70,17 +72,20 @@ class Senders:
         return self._pool.submit(contextvars.copy_context().run, work, *arguments)
 
     def _open(self) -> None:
+        """Taking access away must not wait for a sign-in, so the plan makes do with the connections that open."""
+        wait([self._submit(self._add_connection) for _ in range(self.count)])
+        self.count = len(self._connections) or 1
         if self._connections:
-            return
-        for future in [self._submit(self._add_connection) for _ in range(self.count)]:
-            future.result()
-        self._session.hold.list_sessions([self._warehouse.session_id(connection) for connection in self._connections])
+            self._session.hold.list_sessions([self._warehouse.session_id(each) for each in self._connections])
 
     def _add_connection(self) -> None:
         connection = self._warehouse.open_further()
+        with ExitStack() as on_failure:
+            on_failure.callback(self._warehouse.close, connection)
+            with self._warehouse.using(connection):
+                self._api.begin_session()
+            on_failure.pop_all()
         self._connections.append(connection)
-        with self._warehouse.using(connection):
-            self._api.begin_session()
         self._idle.put(connection)
 
     def _on_a_connection(self, send_here: Callable[[int], None], index: int) -> None:
@@ -96,6 +101,7 @@ class Senders:
 
     def _send(self, send: Send, script: Sequence[str]) -> Attempt | None:
         for statement in script:
+            self._session.hold.check_deadline()
             if self._interrupts.is_stopping:
                 return None
             try:

@@ -35,6 +35,9 @@ class Hold:
     def list_sessions(self, of_senders: Sequence[int] = ()) -> None:
         """Names the sessions whose queries a run that takes over must cancel: this thread's, and these."""
 
+    def check_deadline(self) -> None:
+        """Stops the run if its hold may have run out."""
+
 
 class Session:
     def __init__(self, project: DbtProject, interrupts: Interrupts) -> None:

@@ -1,6 +1,7 @@
 {{ outstage.dataset_signs(
     {
         "datasets": ref("outstage_datasets"),
+        "events": ref("outstage_events"),
         "skipped_rows": ref("outstage_skipped_rows"),
         "orphaned_events": ref("outstage_orphaned_events"),
         "waiting_orphans": ref("outstage_waiting_orphans"),

@@ -75,6 +75,8 @@ unit_tests:
           dataset,account_id,warehouse_source,has_unreported_change
           usage,acme,warehouse,false
           other,old,lake,true
+          removed_and_deleted,acme,warehouse,false
+      - {input: ref('outstage_events'), rows: [{dataset: usage}]}
       - input: ref('outstage_skipped_rows')
         format: csv
         rows: |
@@ -106,6 +108,7 @@ unit_tests:
         rows: |
           dataset,account_id,warehouse_source,has_unreported_change
           usage,acme,lake,true
+      - {input: ref('outstage_events'), rows: []}
       - input: ref('outstage_skipped_rows')
         rows: []
       - input: ref('outstage_orphaned_events')

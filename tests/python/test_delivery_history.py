@@ -159,3 +159,25 @@ def test_datahub_gets_every_change_once_whatever_came_before(project, hub, monke
     for trouble in troubles:
         for kind in (trouble, *["run"] * (2 if seed else 1)):
             story.turn(kind, monkeypatch)
+
+
+@DUCKDB
+@pytest.mark.long
+@pytest.mark.parametrize("lost", ["rejected_events", "ledger"])
+def test_after_replies_are_lost_a_deleted_event_hides_no_unsent_one(project, hub, lost):
+    project.configure({"m": project.dataset(deliver=hub.settings())})
+    fill(project, "metrics", {"a": 1, "b": 2})
+    project.run()
+    # As if DataHub had rejected b in that run, which leaves no failure as the dataset's last word.
+    project.db.sql("""insert into {s}.outstage_rejected_events
+        select destination, dataset, event_id, event_run_id, 'bad', acknowledged_at
+        from {s}.outstage_ledger where event_id = 'b'""")
+    project.db.sql("delete from {s}.outstage_ledger where event_id = 'b'")
+    kept, deleted = "ba" if lost == "rejected_events" else "ab"
+    fill(project, "metrics", {})
+    project.db.sql(f"delete from {{s}}.outstage_events where event_id = '{deleted}'; drop table {{s}}.outstage_{lost}")
+    project.dbt("run-operation", "outstage.rebuild_state")
+    pass_hours(project, 1)
+
+    assert project.run().parts["m/delivery"]["events_sent"] == 1
+    assert hub.requests()[-1].ids == [kept]

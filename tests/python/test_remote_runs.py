@@ -2,6 +2,7 @@
 
 import signal
 import time
+from types import SimpleNamespace
 
 import pytest
 from dbt.adapters.sql.connections import SQLConnectionManager
@@ -9,7 +10,11 @@ from dbt_common.exceptions import DbtDatabaseError
 
 from harness.faults import Process
 from harness.project import METRICS
-from harness.statements import refusing, sent
+from harness.statements import before_first, refusing, sent
+from outstage import lease
+from outstage.errors import BadSetup
+from outstage.project.connections import Connections
+from outstage.session import Run
 
 PUBLISHING = "create or replace transient table"
 CLIENTS = [f"c{number:02}" for number in range(9)]
@@ -31,6 +36,11 @@ def set_up(project, clients, threads=1, **variables):
 def until_held(project, process, count=1):
     while project.db.value("select 'count held statements'") < count:
         assert process.wait(0.1) is None, process.output
+
+
+def with_readers(project, clients, **settings):
+    workspaces = [{"client_id": client, "reader_role": f"{client}_reader"} for client in clients]
+    project.configure(segments={"c": {"workspaces": workspaces, **settings}})
 
 
 def hold(project, *patterns):
@@ -79,8 +89,7 @@ def test_a_killed_fan_out_keeps_its_finished_rounds(project, writer):
 
 def test_workspaces_go_at_once_and_each_ones_actions_in_order(project):
     set_up(project, CLIENTS[:3], threads=3)
-    workspaces = [{"client_id": client, "reader_role": f"{client}_reader"} for client in CLIENTS[:3]]
-    project.configure(segments={"c": {"workspaces": workspaces}})
+    with_readers(project, CLIENTS[:3])
     hold(project, *[PUBLISHING] * 3)
     process = Process(project, "run")
 
@@ -165,10 +174,10 @@ def test_ctrl_c_during_a_query_of_the_bookkeeping_leaves_one_row_each(project, t
     assert project.db.value("select token from {s}.outstage_lease") is None
 
 
+@pytest.mark.long
 def test_a_reader_is_revoked_where_the_catalog_is_too_large_to_list(project, monkeypatch):
     set_up(project, CLIENTS[:3])
-    workspaces = [{"client_id": client, "reader_role": f"{client}_reader"} for client in CLIENTS[:3]]
-    project.configure(segments={"c": {"workspaces": workspaces}})
+    with_readers(project, CLIENTS[:3])
     project.run()
     add_query = SQLConnectionManager.add_query
 
@@ -180,7 +189,7 @@ def test_a_reader_is_revoked_where_the_catalog_is_too_large_to_list(project, mon
         return add_query(self, sql, *arguments, **options)
 
     monkeypatch.setattr(SQLConnectionManager, "add_query", refuse_wide_reads)
-    project.configure(segments={"c": {"workspaces": workspaces[:2]}})
+    with_readers(project, CLIENTS[:2])
     sent(project, "")
 
     assert project.run().updated == []
@@ -221,3 +230,88 @@ def test_a_hooks_bare_name_stays_out_of_the_workspaces(project):
     project.dbt("run", "--select", "+outstage_load_results")
 
     assert [name for name in project.db.relations() if "hooked" in name] == [".hooked"]
+
+
+@pytest.mark.long
+def test_every_reader_is_revoked_before_any_table_is_copied(project, monkeypatch):
+    set_up(project, [*CLIENTS, "elm"])
+    project.db.sql("drop table {s}.out_b")
+    with_readers(project, [*CLIENTS, "elm"])
+    project.run()
+    with_readers(project, ["elm"])
+    sent(project, "")
+
+    with refusing(monkeypatch, r'create or replace table \S+C00"."A"', "Insufficient privileges"):
+        project.dbt("run", "--select", "outstage_load_results", succeeds=False)
+
+    assert len(sent(project, "revoke select")) == len(CLIENTS)
+
+
+@pytest.mark.long
+def test_a_run_that_wakes_after_its_lease_has_run_out_sends_no_more(project, monkeypatch):
+    set_up(project, CLIENTS[:3])
+    # While a machine sleeps, only the wall clock moves.
+    awake = SimpleNamespace(monotonic=time.monotonic, time=lambda: time.time() + 3600)
+    before_first(monkeypatch, PUBLISHING, lambda: monkeypatch.setattr(lease, "time", awake))
+
+    assert "lost its lease" in project.run(code=1).failures["c"]
+    assert len(project.workspace_relations()) <= 1
+
+
+@pytest.mark.long
+def test_progress_is_recorded_for_the_right_rows_when_a_schema_appears_meanwhile(project, monkeypatch):
+    set_up(project, ["elm"])
+    project.db.sql("drop table {s}.out_b")
+    project.run()
+    project.db.sql("update {s}.out_a set note = 'new'")
+    project.configure(segments={"c": {"workspaces": ["aaa", "elm"]}})
+    before_first(monkeypatch, r"temporary table \S+outstage_plan", lambda: project.db.sql("create schema {s}_aaa"))
+    before_first(monkeypatch, rf"{PUBLISHING} \S+_elm", lambda: signal.raise_signal(signal.SIGINT))
+    project.run(code=1)
+
+    project.run()
+
+    assert project.rows("elm.a") == [("new",)]
+
+
+@pytest.mark.long
+def test_a_run_that_has_renewed_its_lease_releases_it(project, monkeypatch):
+    set_up(project, ["elm"])
+    call = Run.call
+
+    def call_late(run, macro, **arguments):
+        if macro == "api_release_lease":
+            time.sleep(1)  # By then the renewing thread has ended, and the next thread gets its ID.
+        return call(run, macro, **arguments)
+
+    monkeypatch.setattr(lease, "RENEWALS_PER_LEASE", 600)
+    monkeypatch.setattr(Run, "call", call_late)
+
+    project.run()
+
+    assert project.db.value("select token from {s}.outstage_lease") is None
+
+
+@pytest.mark.long
+def test_a_plan_goes_on_the_main_connection_if_no_other_opens(project, monkeypatch):
+    def refuse(connections):
+        raise BadSetup("Too many sessions.")
+
+    set_up(project, ["elm", "oak"], threads=2)
+    monkeypatch.setattr(Connections, "open_further", refuse)
+
+    assert len(project.run().updated) == 4
+
+
+@pytest.mark.long
+def test_a_retired_view_that_was_dropped_for_its_table_still_gets_it(project, monkeypatch):
+    set_up(project, ["elm", "oak"])
+    with_readers(project, ["elm", "oak"], load_as="view")
+    project.run()
+    with_readers(project, ["elm"], load_as="view")
+    before_first(monkeypatch, r"create or replace table \S+_oak", lambda: signal.raise_signal(signal.SIGINT))
+    project.run(code=1)
+
+    project.run()
+
+    assert project.rows("oak.a") == project.rows("oak.b") == [("oak",)]

@@ -31,7 +31,12 @@
         coalesce(existing.is_transient = 'YES' and homes.is_transient = 'NO', false) as is_transient
     from ({{ outstage.snowflake__outstage_catalog_tables(database, schemas, ["is_transient"]) }}) as existing
     left join
-        {{ outstage.quoted(database) }}.information_schema.schemata as homes on existing.schema_name = homes.schema_name
+        (
+            select schema_name, is_transient
+            from {{ outstage.quoted(database) }}.information_schema.schemata
+            where {{ outstage.is_in("schema_name", schemas) }}
+        ) as homes
+        on existing.schema_name = homes.schema_name
 {% endmacro %}
 
 {% macro snowflake__outstage_catalog_schemas(database) %}

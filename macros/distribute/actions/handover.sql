@@ -12,6 +12,7 @@
     {% set freeze = {
         "label": "freezing a retired workspace",
         "statements": outstage.freeze_statements,
+        "claims": outstage.claim_freezing,
         "records": outstage.record_freezing,
     } %}
     {% set refill = {
@@ -90,6 +91,11 @@
 
 {% macro freeze_statements(run, row) %}
     {{ return(outstage.replace_statements(run, row, "table", is_final=true)) }}
+{% endmacro %}
+
+{# The view is dropped first. If the run stops there, this tells the next that the table is still due. #}
+{% macro claim_freezing(run, rows) %}
+    {{ return([outstage.update_held(run, rows, {"is_pending": "true"})]) }}
 {% endmacro %}
 
 {% macro record_freezing(run, rows) %}

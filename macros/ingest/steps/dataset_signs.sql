@@ -2,7 +2,7 @@
     One row that says which of an ingestion's other statements could find anything. `state` names the state tables.
     has_new_identity       identity_problems could
     has_unreported_change  a build, backfill or delete has changed events since the last summary
-    has_upkeep             there is a diagnostic row to remove, or a dataset has left the settings
+    has_upkeep             there is a diagnostic row to remove, or a dataset that has left the settings has events
 #}
 {% macro dataset_signs(state, dataset, account_id, current_names, period, retention_start) %}
     {% set of_dataset = outstage.matching({"dataset": dataset.name}) %}
@@ -19,7 +19,9 @@
             union all
             select 'upkeep'
             from {{ state.datasets }} as datasets
-            where not {{ outstage.is_in("dataset", current_names) }}
+            where
+                not {{ outstage.is_in("dataset", current_names) }}
+                and dataset in (select dataset from {{ state.events }} as events)
             union all
             select 'upkeep'
             from {{ state.skipped_rows }} as skipped_rows

@@ -76,6 +76,13 @@ class Connections:
         finally:
             connections.clear_thread_connection()
 
+    def give_up_own(self) -> None:
+        """For a thread that ends. dbt knows a connection by its thread's ID, which a later thread may get."""
+        connections = current_adapter().connections
+        if connection := connections.get_if_exists():
+            connections.clear_thread_connection()
+            self.close(connection)
+
     def close(self, connection: Any) -> None:
         current_adapter().connections.close(connection)
 

@@ -27,3 +27,15 @@ def refusing(monkeypatch, verb, message):
     with monkeypatch.context() as patch:
         patch.setattr(SQLConnectionManager, "add_query", refuse)
         yield
+
+
+def before_first(monkeypatch, pattern, action):
+    """Calls `action` just before the first statement that matches."""
+    add_query, actions = SQLConnectionManager.add_query, [action]
+
+    def watched(self, sql, *arguments, **options):
+        if re.search(pattern, sql, re.IGNORECASE | re.DOTALL) and actions:
+            actions.pop()()
+        return add_query(self, sql, *arguments, **options)
+
+    monkeypatch.setattr(SQLConnectionManager, "add_query", watched)

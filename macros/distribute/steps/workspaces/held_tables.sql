@@ -25,6 +25,9 @@
             and not ({{ has_old_reader }} and lists.descendant_ids is not null)
         )
     {% endset %}
+    {% set is_half_frozen %}
+        held.load_as = 'view' and held.is_pending and held.fingerprint is not null and snapshots.identifier is not null
+    {% endset %}
     select
         held.segment as held_segment,
         held.schema_name,
@@ -72,7 +75,7 @@
         {{ is_tainted }} and {{ can_refill }} and not {{ has_new_owner }} as must_refill,
         held.client_id is distinct from workspaces.client_id as has_new_client,
         {# A view would go on showing the snapshot's new rows. #}
-        {{ has_left }} and coalesce(existing.kind = 'view', false) as must_freeze
+        {{ has_left }} and coalesce(existing.kind = 'view', {{ is_half_frozen }}, false) as must_freeze
     from {{ workspace_tables }} as held
     inner join {{ workspaces }} as workspaces on held.schema_name = workspaces.schema_name
     left join {{ objects }} as objects on {{ outstage.agreeing("held", "objects", ["segment", "table_name"]) }}
