@@ -40,3 +40,8 @@
 
 {# The statements that make the current schema current again, where CREATE SCHEMA changes it. #}
 {% macro schema_restorers() %} {{ return(outstage.dialect("schema_restorers")()) }} {% endmacro %}
+
+{# The statement that creates a table of the state, as state_table defines it, unless it exists. #}
+{% macro create_state_table(relation, definition) %}
+    {{ return(outstage.dialect("create_state_table")(relation, definition)) }}
+{% endmacro %}

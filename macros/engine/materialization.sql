@@ -14,7 +14,9 @@
 
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
-    {% call statement("main") %} {{ outstage.create_table(relation, sql) }} {% endcall %}
+    {% call statement("main") %}
+        {{ outstage.create_state_table(relation, model.config.meta.outstage_state) }}
+    {% endcall %}
 
     {% if job %}
         {# A job opens its own transactions; the hooks after it expect dbt's. #}

@@ -9,5 +9,6 @@
 {{ outstage.state_table(
     columns=outstage.event_columns(),
     writer="ingest",
+    hash_columns=["event_id"],
     job="ingest_in_build",
 ) }}

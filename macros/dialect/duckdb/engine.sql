@@ -34,3 +34,17 @@
 {% macro duckdb__outstage_cancel_statement(session_id) %} {{ return(none) }} {% endmacro %}
 
 {% macro duckdb__outstage_schema_restorers() %} {{ return([]) }} {% endmacro %}
+
+{# Compressing a million IDs takes half of the time to write their events. #}
+{% macro duckdb__outstage_create_state_table(relation, definition) %}
+    {% if not definition.hash_columns %}
+        {{ return(outstage.create_table(relation, outstage.initial_rows(definition))) }}
+    {% endif %}
+    {% set columns = [] %}
+    {% for name, kind in definition.columns.items() %}
+        {% set collation = " collate c" if kind == "text" else "" %}
+        {% set compression = " using compression uncompressed" if name in definition.hash_columns else "" %}
+        {% do columns.append(name ~ " " ~ outstage.sql_type(kind) ~ collation ~ compression) %}
+    {% endfor %}
+    {{ return("create table if not exists " ~ relation ~ " (" ~ columns | join(", ") ~ ")") }}
+{% endmacro %}

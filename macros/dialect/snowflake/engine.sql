@@ -59,3 +59,7 @@
     {% if schema %} {{ return(["use schema " ~ outstage.qualified([database, schema])]) }} {% endif %}
     {{ return(["use database " ~ outstage.quoted(database)] if database else []) }}
 {% endmacro %}
+
+{% macro snowflake__outstage_create_state_table(relation, definition) %}
+    {{ return(outstage.create_table(relation, outstage.initial_rows(definition))) }}
+{% endmacro %}

@@ -6,7 +6,7 @@
             {% do schemas.append(table.schema) %}
             {% do statements.extend(outstage.create_schema_statements(table.schema)) %}
         {% endif %}
-        {% do statements.append(outstage.create_table(table.relation, outstage.initial_rows(table))) %}
+        {% do statements.append(outstage.create_state_table(table.relation, table)) %}
         {% do table.update(is_created=true) %}
     {% endfor %}
     {% do outstage.send_ddl(statements) %}

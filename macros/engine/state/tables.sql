@@ -6,15 +6,19 @@
     is_disposable  whether a missing table is simply created again, since it holds nothing that runs do not restore
     since_format   the state format that added it
     has_blank_row  whether it is created with one row of nulls
+    hash_columns   texts that are mostly hashes, and so not worth compressing
     job            a macro that runs when dbt builds the model
 #}
-{% macro state_table(columns, writer=none, is_disposable=false, since_format=1, has_blank_row=false, job=none) %}
+{% macro state_table(
+    columns, writer=none, is_disposable=false, since_format=1, has_blank_row=false, job=none, hash_columns=[]
+) %}
     {% set definition = {
         "columns": columns,
         "writer": writer,
         "is_disposable": is_disposable,
         "since_format": since_format,
         "has_blank_row": has_blank_row,
+        "hash_columns": hash_columns,
     } %}
     {# The runner creates the tables too, and finds their definitions in the graph. #}
     {{ config(
