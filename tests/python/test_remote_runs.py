@@ -279,7 +279,7 @@ def test_a_run_that_has_renewed_its_lease_releases_it(project, monkeypatch):
     set_up(project, ["elm"])
     call = Run.call
 
-    def call_late(run, macro, **arguments):
+    def call_late(run, macro, /, **arguments):
         if macro == "api_release_lease":
             time.sleep(1)  # By then the renewing thread has ended, and the next thread gets its ID.
         return call(run, macro, **arguments)
