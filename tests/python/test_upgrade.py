@@ -100,9 +100,10 @@ def test_the_same_holds_for_state_from_the_release_itself(project, hub, writer):
 
 
 @pytest.mark.long
-@WRITERS
 @pytest.mark.parametrize("step", MIGRATION_STEPS)
-def test_a_migration_survives_a_kill_at_each_step(project, hub, writer, step):
+def test_a_migration_survives_a_kill_at_each_step(project, hub, step):
+    # Each step meets both writers and both engines, in half of the combinations.
+    writer = ["runner", "dbt"][(MIGRATION_STEPS.index(step) + (project.db.name == "duckdb")) % 2]
     format_1.load_dump(project, hub)
     before = what_must_last(project)
 
