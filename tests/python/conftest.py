@@ -1,4 +1,3 @@
-import gc
 import os
 from contextlib import ExitStack, closing
 
@@ -40,7 +39,6 @@ def package(tmp_path_factory):
 @pytest.fixture
 def open_project(tmp_path, package):
     with ExitStack() as stack:
-        stack.callback(gc.unfreeze)  # The runner freezes the heap, expecting to exit soon.
         yield lambda db: Project(tmp_path, stack.enter_context(closing(db)), package)
 
 

@@ -1,8 +1,10 @@
 """The shape that docs/architecture.md promises."""
 
+import gc
 import inspect
 import json
 import re
+import weakref
 
 import pytest
 import yaml
@@ -10,6 +12,8 @@ from dbt.config.profile import Profile
 
 from harness.project import METRICS, REPOSITORY
 from outstage.api import Api
+from outstage.project import DbtOptions
+from outstage.session import open_session
 
 MACROS = {path: path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql")}
 STEPS = {path.stem: text for path, text in MACROS.items() if "steps" in path.relative_to(REPOSITORY).parts}
@@ -82,3 +86,16 @@ def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck,
 
     advice = "Outstage runs on DuckDB and Snowflake, not postgres"
     assert advice in duck.dbt("run", succeeds=False) and advice in duck.run(code=2).json["error"]
+
+
+def test_a_process_that_runs_many_commands_keeps_no_manifest_of_theirs(duck):
+    def project_is_freed():
+        with open_session(DbtOptions(str(duck.folder), str(duck.folder))) as session:
+            manifest = weakref.ref(session.project._manifest)
+        del session
+        duck.cli("validate")
+        gc.collect()
+        return manifest() is None
+
+    project_is_freed()
+    assert project_is_freed()

@@ -43,6 +43,12 @@ def _call_macro(macro: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
 _call_macro.__code__ = _call_macro.__code__.replace(co_stacksize=33_000)
 
 
+@functools.cache
+def _freeze_heap_once() -> None:
+    """What is frozen is never freed, so a process that opens many projects would keep every manifest."""
+    gc.freeze()
+
+
 class DbtProject:
     def __init__(self, options: DbtOptions) -> None:
         self._options = options
@@ -55,7 +61,7 @@ class DbtProject:
         try:
             self._manifest = self._parse()
         finally:
-            gc.freeze()
+            _freeze_heap_once()
             gc.enable()
         if f"macro.{PACKAGE}.settings" not in self._manifest.macros:
             raise BadSetup("The outstage dbt package is not installed in this project. Run: outstage init")
