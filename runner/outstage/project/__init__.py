@@ -14,7 +14,6 @@ from outstage.dbt_wording import error_text
 from outstage.errors import BadSetup, MacroError
 from outstage.project import building
 from outstage.project.connections import PACKAGE, Connections, current_adapter
-from outstage.project.start_up import shorten_dbts_start
 
 __all__ = ["DbtOptions", "DbtProject", "error_text"]
 
@@ -34,15 +33,6 @@ class DbtOptions:
         return [*(word for pair in given for word in pair), *logging, "--no-write-json"]
 
 
-def _call_macro(macro: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
-    return macro(**arguments)
-
-
-# CPython keeps frames in blocks of 16 KB, and maps and unmaps one each time a call crosses the edge. A loop over 5,000
-# workspaces that happened to lie there took twice as long. So large a frame gets a block with room for all below it.
-_call_macro.__code__ = _call_macro.__code__.replace(co_stacksize=33_000)
-
-
 @functools.cache
 def _freeze_heap_once() -> None:
     """What is frozen is never freed, so a process that opens many projects would keep every manifest."""
@@ -55,7 +45,6 @@ class DbtProject:
         self.connections = Connections()
         self._bound: tuple[Any, Mapping[str, Callable[..., Any]]] | None = None
         self.parse_error: str | None = None
-        shorten_dbts_start()
         # Import and parse make millions of objects that all live on; collecting them is wasted time.
         gc.disable()
         try:
@@ -91,7 +80,6 @@ class DbtProject:
         reset_adapters()
         outcome = self._invoke(["parse"])
         if outcome.success:
-            self._keep_compiled_macros(outcome.result)
             return outcome.result
         self.parse_error = dbt_wording.load_failure(outcome.exception)[: dbt_wording.MESSAGE_LIMIT]
         try:
@@ -101,14 +89,6 @@ class DbtProject:
                 f"{self.parse_error}\nOutstage cannot locate export_summary, so no summary row was written."
             ) from None
 
-    def _keep_compiled_macros(self, manifest: Any) -> None:
-        from dbt_common.clients.jinja import get_environment, template_cache
-
-        from outstage.compiled_macros import CompiledMacros
-
-        sources = {macro.name: macro.macro_sql for macro in manifest.macros.values() if macro.package_name == PACKAGE}
-        folder = Path(current_adapter().config.project_target_path, "outstage_macros")
-        template_cache.file_cache = CompiledMacros(template_cache.file_cache, sources, get_environment(), folder)
 
     def _parse_package_alone(self) -> Any:
         """Leaves out everyone else's models but keeps their macros and config, which name our schema."""
@@ -128,7 +108,7 @@ class DbtProject:
         adapter = current_adapter()
         self.connections.own()
         try:
-            return _call_macro(self._macros_of(adapter)[macro], arguments)
+            return self._macros_of(adapter)[macro](**arguments)
         except Exception as error:
             raise MacroError(self.explained(error)) from error
 
