@@ -2,12 +2,13 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 SQL := macros models step_tests tests examples benchmarks
+PARALLEL := --numprocesses 2 --dist worksteal
 
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export SNOWFLAKE_DISABLE_PLATFORM_DETECTION := true
 
-.PHONY: demo test test-long lint format bench test-dbt-1.12
+.PHONY: demo test test-long lint format bench test-dbt-1.11
 
 $(VENV)/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -23,7 +24,7 @@ $(VENV)/bench-ready: $(VENV)/ready
 .venv-demo/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --no-compile --constraint constraints.txt uv
-	printf 'apprise\ndbt-snowflake\n' > $(@D)/excluded.txt
+	printf 'apprise\ndbt-core-experimental-parser\ndbt-snowflake\n' > $(@D)/excluded.txt
 	$(@D)/bin/uv pip install --quiet --python $(@D) --constraints constraints.txt --excludes $(@D)/excluded.txt --editable . \
 		|| $(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
@@ -32,15 +33,10 @@ demo: .venv-demo/ready
 	$(<D)/bin/outstage demo
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'not long'
+	$(BIN)/pytest $(PARALLEL) -m 'not long' $(ARGS)
 
-# In parts, by the files' initials: a worker and its emulator grow with every test, to over 12 GB for all of them.
-LONG_PARTS := a-e f-h i-r !a-r
-
-test-long: $(VENV)/ready test-dbt-1.12
-	set -e; for initials in $(LONG_PARTS); do \
-		$(BIN)/pytest --numprocesses 2 --dist worksteal -m long tests/python/test_[$$initials]*.py; \
-	done
+test-long: $(VENV)/ready test-dbt-1.11
+	$(BIN)/pytest $(PARALLEL) -m long $(ARGS)
 
 lint: $(VENV)/ready
 	$(BIN)/ruff check
@@ -56,15 +52,16 @@ format: $(VENV)/ready
 bench: $(VENV)/bench-ready
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# dbt-core 1.12 asks for a parser that downloads a binary as it installs. Only uv can leave a dependency out.
-.venv-dbt-1.12/ready: $(VENV)/ready
+.venv-dbt-1.11/ready: $(VENV)/ready
 	$(BIN)/python -m venv --without-pip $(@D)
-	echo dbt-core-experimental-parser > $(@D)/excluded.txt
-	printf 'dbt-core~=1.12.0\ndbt-snowflake~=1.12.0\n' > $(@D)/overrides.txt
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D) \
-		--excludes $(@D)/excluded.txt --overrides $(@D)/overrides.txt --editable '.[dev]'
+	grep -Ev '^(certifi|dbt-core|dbt-snowflake|sqlparse)==' constraints.txt > $(@D)/constraints.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D) --constraints $(@D)/constraints.txt \
+		--editable '.[dev]' 'dbt-core~=1.11.0' 'dbt-snowflake~=1.11.0'
 	touch $@
 
-test-dbt-1.12: .venv-dbt-1.12/ready
-	$(<D)/bin/python -m pytest --numprocesses 2 tests/python/test_dbt_build.py tests/python/test_summary.py \
-		tests/python/test_install.py::test_the_repository_builds_with_its_unit_tests_and_describes_itself
+test-dbt-1.11: .venv-dbt-1.11/ready
+	$(<D)/bin/python -m pytest $(PARALLEL) \
+		tests/python/test_run_build.py::test_it_runs_the_nodes_that_dbt_build_would_with_the_same_outcomes \
+		tests/python/test_dbt_build.py::test_plain_build_does_both_jobs_hides_nothing_and_survives_a_full_refresh \
+		tests/python/test_summary.py::test_a_project_that_does_not_parse_still_gets_its_fail_rows \
+		tests/python/test_docs.py::test_the_readmes_example_prints_what_it_shows
