@@ -5,23 +5,32 @@ import logging
 import os
 import re
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Self
 
 import requests
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_result,
+    stop_after_attempt,
+    stop_when_event_set,
+    wait_exponential_jitter,
+)
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from outstage import __version__
 from outstage.api_types import DeliverSettings
-from outstage.bounded_http import BoundedAdapter
 from outstage.errors import Refused
 
-TIMEOUT_SECONDS = (10, 125)  # To connect, and for the whole reply. The API's edge gives up at 120.
+TIMEOUT_SECONDS = (10, 125)  # To connect, and of silence. The API's edge gives up at 120.
+DEADLINE_SECONDS = 300  # To send a request and read its whole reply.
 LONGEST_WAIT_SECONDS = 120
+BACKOFF = wait_exponential_jitter(max=LONGEST_WAIT_SECONDS, jitter=0.5)
 REASON_LIMIT = 1000
 BODY_LIMIT = 65_536
 SUCCESS_STATUSES = {"/events": 201, "/events/delete": 200}
@@ -45,6 +54,7 @@ class Reply:
     reason: str = ""
     # The words of the API's own JSON error. Without them, a refusal may be a proxy's or a gateway's.
     error: str | None = None
+    retry_after: float = 0
 
 
 def _json_text(body: str, key: str) -> str | None:
@@ -54,30 +64,30 @@ def _json_text(body: str, key: str) -> str | None:
     return None
 
 
-class PatientRetry(Retry):
-    closed: threading.Event
+def _in_background(call: Callable[[], Reply]) -> Future[Reply]:
+    """An executor would keep the process from ending while a server takes its time."""
+    future: Future[Reply] = Future()
 
-    def new(self, **changes: Any) -> Self:
-        retry = super().new(**changes)
-        retry.closed = self.closed
-        return retry
-
-    def sleep(self, response: Any = None) -> None:
-        """An interrupt does not reach the request's thread, so an abandoned request ends here."""
-        super().sleep(response)
-        if self.closed.is_set():
-            raise HTTPError("The delivery has ended.")
-
-    def get_backoff_time(self) -> float:
-        """urllib3 would send the first retry at once."""
-        return max(super().get_backoff_time(), self.backoff_factor)
-
-    def parse_retry_after(self, retry_after: str) -> float:
-        """An unreadable header leaves the wait to the backoff, where urllib3 would give up."""
+    def run() -> None:
         try:
-            return super().parse_retry_after(retry_after)
-        except (InvalidHeader, ValueError, OverflowError):
-            return 0
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _seconds_asked_for(retry_after: str) -> float:
+    try:
+        return Retry(retry_after_max=LONGEST_WAIT_SECONDS).parse_retry_after(retry_after)
+    except (InvalidHeader, ValueError, OverflowError):
+        return 0
+
+
+def _wait(state: RetryCallState) -> float:
+    assert state.outcome
+    return float(state.outcome.result().retry_after or BACKOFF(state))
 
 
 class DataHub:
@@ -90,19 +100,9 @@ class DataHub:
             shown = variable if variable.isupper() else "the variable that deliver.token_env names"
             raise Refused(f"Nothing was sent. Set {shown} to a DoiT API token, on one line.")
 
-        retry = PatientRetry(
-            total=settings["retries"],
-            allowed_methods=["POST"],
-            status_forcelist=RETRIED_STATUSES,
-            backoff_factor=1,
-            backoff_jitter=0.5,
-            backoff_max=LONGEST_WAIT_SECONDS,
-            retry_after_max=LONGEST_WAIT_SECONDS,
-            raise_on_status=False,
-        )
-        self._closed = retry.closed = threading.Event()
+        self._retries = settings["retries"]
+        self._closed = threading.Event()
         self._http = requests.Session()
-        self._http.mount(self._url, BoundedAdapter(max_retries=retry))
         # Plain HTTP is for loopback alone, and a proxy would carry the token off the machine.
         self._http.trust_env = self._url.startswith("https:")
         # As `auth`, so that a .netrc entry cannot take its place.
@@ -116,19 +116,28 @@ class DataHub:
         return request
 
     def start_post(self, path: str, body: bytes) -> Future[Reply]:
-        """Posts on another thread, one request at a time. An executor would keep the process from ending meanwhile."""
-        request: Future[Reply] = Future()
-
-        def post() -> None:
-            try:
-                request.set_result(self.post(path, body))
-            except BaseException as error:
-                request.set_exception(error)
-
-        threading.Thread(target=post, daemon=True).start()
-        return request
+        """Posts on another thread, one request at a time."""
+        return _in_background(lambda: self.post(path, body))
 
     def post(self, path: str, body: bytes) -> Reply:
+        retrying = Retrying(
+            retry=retry_if_result(lambda reply: reply.verdict is Verdict.UNAVAILABLE),
+            stop=stop_after_attempt(self._retries + 1) | stop_when_event_set(self._closed),
+            wait=_wait,
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )
+        return retrying(self._post_in_time, path, body)
+
+    def _post_in_time(self, path: str, body: bytes) -> Reply:
+        """The timeout of requests limits only the wait for each byte."""
+        if self._closed.is_set():  # An interrupt does not reach this thread, so an abandoned request ends here.
+            return Reply(Verdict.UNAVAILABLE, "The delivery has ended.")
+        try:
+            return _in_background(lambda: self._post_once(path, body)).result(DEADLINE_SECONDS)
+        except TimeoutError:
+            return Reply(Verdict.UNAVAILABLE, f"The request timed out after {DEADLINE_SECONDS} seconds.")
+
+    def _post_once(self, path: str, body: bytes) -> Reply:
         try:
             with self._http.post(
                 self._url + path, body, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True
@@ -144,7 +153,8 @@ class DataHub:
         if 200 <= status < 300:
             return Reply(Verdict.FORBIDDEN, f"{reason} That is not DataHub's receipt. Check deliver.url and any proxy.")
         if status in RETRIED_STATUSES:
-            return Reply(Verdict.UNAVAILABLE, reason)
+            wait = _seconds_asked_for(response.headers.get("Retry-After", ""))
+            return Reply(Verdict.UNAVAILABLE, reason, retry_after=wait)
         if status == 400 and re.search(r"tenant[_ -]id[_ ](is )?(required|mismatch)", reason, re.IGNORECASE):
             return Reply(Verdict.FORBIDDEN, f"{reason} Check deliver.tenant_id.")
         if status in (409, 425):

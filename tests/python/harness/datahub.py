@@ -228,7 +228,7 @@ def serving(monkeypatch, clock):
     """A mock with its token in the environment. Retries do not sleep: their seconds go to `waits`."""
     mock = MockDataHub(clock)
     mock.waits = []
-    fake_time = SimpleNamespace(sleep=mock.waits.append, time=lambda: parse_time(clock()).timestamp())
-    monkeypatch.setattr("urllib3.util.retry.time", fake_time)
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=mock.waits.append))
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(time=lambda: parse_time(clock()).timestamp()))
     monkeypatch.setenv(TOKEN_ENV, TOKEN)
     return mock
