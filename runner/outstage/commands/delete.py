@@ -6,7 +6,7 @@ import click
 from outstage.api_types import DeletePlan
 from outstage.commands.common import confirm, dbt_options, finish, parse_period, period_options, yes_option
 from outstage.errors import BadSetup
-from outstage.id_files import read_id_file
+from outstage.id_files import IdFile
 from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
 from outstage.output import counted
 from outstage.project import DbtOptions
@@ -50,8 +50,7 @@ def delete(
         raise BadSetup("Choose the events in one way: --id or --ids-file, --from with --to, --orphaned, or --label.")
     labels = _parse_labels(given_labels)
     period = parse_period(start, end) if start or end else None
-    listed = read_id_file(ids_file) if ids_file else None
-    asked = list(dict.fromkeys([*ids, *(listed.ids if listed else [])]))
+    id_file = IdFile(ids_file) if ids_file else None
 
     with open_session(options) as session:
         session.require_sound_project()
@@ -67,9 +66,9 @@ def delete(
                     raise session.unknown_export(dataset, list(session.datasets), "dataset")
                 return plan
 
-            if listed:
-                listed.settle_doubts(lambda texts: plan_for(texts)["unknown_ids"])
-            plan = plan_for(asked)  # Last, because each plan replaces the table of chosen events.
+            listed = id_file.ids(lambda texts: plan_for(texts)["unknown_ids"]) if id_file else []
+            # Last, because each plan replaces the table of chosen events.
+            plan = plan_for(list(dict.fromkeys([*ids, *listed])))
             events, samples = (0, 0) if plan["refusal"] else (plan["matches"], plan["samples"])
             if (events or samples) and not yes:
                 confirm(session, _question(dataset, plan))
