@@ -23,7 +23,7 @@ def test_a_location_stays_its_workspaces_when_another_segment_names_it_by_mistak
     before = stamps(duck.folder / "exports")
 
     assert (
-        "lies within" in run_b_with({"client_id": "oak", "files_url": "exports/elm"}, 1).failures["oak/manifest.json"]
+        "lies within" in run_b_with({"client_id": "oak", "files_url": "./exports/elm"}, 1).failures["oak/manifest.json"]
     )
 
     duck.command("prune", "--yes")
@@ -142,7 +142,7 @@ def test_a_former_location_that_is_out_of_reach_can_be_forgotten(duck, s3):
 
 
 def test_an_object_that_went_to_everyone_by_mistake_leaves_no_previous_file(project):
-    exports = set_up(project)
+    exports = set_up(project, strict=False)
     project.db.table("out_notes", "note text", [("for elm",), ("for oak",)])
     project.run()
     project.db.table("out_notes", "x__client_id text, note text", [("elm", "for elm"), ("oak", "for oak")])

@@ -1,6 +1,7 @@
 """A workspace's files in a folder: what is written, when, and what goes."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -54,7 +55,7 @@ def test_only_changed_tables_are_written_and_the_previous_files_stay_for_one_cha
     assert folder_reader(exports / "oak").rows("orders") == [(2, "oak-note")]
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 def test_a_new_clients_location_loses_the_last_ones_files_even_if_the_load_fails(project):
     exports = set_up(project, [{"workspace_id": "w", "client_id": "elm"}])
     project.run()
@@ -82,7 +83,8 @@ def test_a_failed_build_still_withdraws_the_last_clients_files(duck):
     assert files_in(exports / "w") == {"manifest.json"}
 
 
-@pytest.mark.parametrize("file_format", ["parquet", pytest.param("duckdb", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("file_format", ["parquet", "duckdb"])
 def test_a_failed_or_retired_table_stays_listed_until_prune(duck, file_format):
     exports = set_up(duck, files={**FILES, "format": file_format})
     duck.db.table("out_old", "x__client_id text, note text", [("elm", "old-note")])
@@ -108,7 +110,7 @@ def test_a_retired_workspaces_files_and_a_former_location_stay_until_prune(proje
     (exports / "oak/mine.txt").write_text("the client's own")
     before = stamps(exports)
 
-    set_up(project, [{"client_id": "elm", "files_url": "own", "files_format": " CSV"}])
+    set_up(project, [{"client_id": "elm", "files_url": "./own", "files_format": " CSV"}])
     assert "retired_locations" in project.run().codes and stamps(exports) == before
     assert "exports/oak" in project.cli("prune", code=1, stdin="n\n").stderr and stamps(exports) == before
 
@@ -120,12 +122,12 @@ def test_a_retired_workspaces_files_and_a_former_location_stay_until_prune(proje
 
 def test_locations_that_clash_or_are_foreign_or_unwritable_fail_alone_and_validate_says_so(duck):
     places = {
-        "parent": "nest",
-        "child": "nest/child",
-        "linked": "link",
-        "linked_to": "real",
-        "foreign": "theirs",
-        "blocked": "a_file/x",
+        "parent": "./nest",
+        "child": "./nest/child",
+        "linked": "./link",
+        "linked_to": "./real",
+        "foreign": "./theirs",
+        "blocked": "./a_file/x",
         "signed": "az://box/x?sig=hunter2secret",
         "keyed": "s3://key:hunter2secret@bucket/x",
         "climbing": "s3://bucket/a/../b",
@@ -133,6 +135,7 @@ def test_locations_that_clash_or_are_foreign_or_unwritable_fail_alone_and_valida
         "variable": "$EXPORTS/x",
         "placeholder": "N/A",
         "project": ".",
+        "schemeless": "shop-bucket/feed",
     }
     duck.write("theirs/manifest.json", "{}")
     duck.write("a_file", "")
@@ -155,14 +158,16 @@ def test_locations_that_clash_or_are_foreign_or_unwritable_fail_alone_and_valida
         "blocked": "Not a directory",
         "signed": "no credentials",
         "oak": "parquet, csv or duckdb",
+        "schemeless": "with ./ for a folder in the project",
     }.items():
         assert cause in failures[f"{name}/manifest.json"]
     assert folder_reader(exports / "elm").rows("orders") == [(1, "elm-note")]
-    assert (duck.folder / "theirs/manifest.json").read_text() == "{}" and not (duck.folder / "nest").exists()
+    assert (duck.folder / "theirs/manifest.json").read_text() == "{}"
+    assert not (duck.folder / "nest").exists() and not (duck.folder / "shop-bucket").exists()
     assert "hunter2secret" not in repr(contents(duck)) + (duck.folder / "logs/dbt.log").read_text() + repr(problems)
 
     status = duck.command("status").json["exports"][0]
-    assert (status["state"], status["failing_tables"], status["files"]["location_count"]) == ("failing", 14, 1)
+    assert (status["state"], status["failing_tables"], status["files"]["location_count"]) == ("failing", 15, 1)
 
 
 def test_no_name_leads_a_path_outside_its_location(duck):
@@ -181,9 +186,10 @@ def test_no_name_leads_a_path_outside_its_location(duck):
     (location / "orders").symlink_to(exports)
     change(duck, "second")
     assert "is a link" in duck.run(code=1).failures["elm/manifest.json"]
-    assert [path.name for path in exports.iterdir()] == ["it's #1 100%20"]
+    assert sorted(path.name for path in exports.iterdir()) == [".gitignore", "it's #1 100%20"]
 
 
+@pytest.mark.long
 def test_a_dry_run_says_which_manifests_would_change_and_writes_nothing(duck):
     exports = set_up(duck, ["elm", "oak", {"workspace_id": "w", "client_id": "fir"}])
     assert "elm/manifest.json" in duck.run("--dry-run").updated and not exports.exists()
@@ -254,3 +260,24 @@ def test_status_and_the_report_show_the_files(duck):
         (2, f"exports/<b>/{name}") for name in ("elm", "oak")
     ]
     assert "exports/&lt;b&gt;/elm" in (duck.folder / "report.html").read_text()
+
+
+def test_a_folder_of_ours_within_the_project_keeps_git_out_and_hides_nothing_of_the_users(duck, tmp_path_factory):
+    def unignored():
+        listed = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=duck.folder)
+        return [name for name in listed.decode().split() if name.startswith(("exports", "data"))]
+
+    subprocess.run(["git", "init", "--quiet"], cwd=duck.folder, check=True)
+    duck.write("data/mine.csv", "")
+    (duck.folder / "data/made").mkdir()
+    outside = tmp_path_factory.mktemp("outside")
+    places = {"ash": "./data/new/ash", "fir": "./data/made", "yew": str(outside)}
+    exports = set_up(duck, ["elm", "oak", *({"client_id": name, "files_url": url} for name, url in places.items())])
+
+    duck.run()
+
+    assert unignored() == ["data/mine.csv"] and len(files_in(duck.folder / "data")) == 7
+    assert not (exports / "elm/.gitignore").exists() and not (outside / ".gitignore").exists()
+    set_up(duck, ["elm"])
+    duck.command("prune", "--yes")
+    assert not (duck.folder / "data/made").exists()

@@ -62,7 +62,7 @@ def folder_reader(folder):
 
 
 def files_in(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file() and path.name != ".gitignore"}
 
 
 def read_parquet(content, table, _):

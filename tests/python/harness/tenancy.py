@@ -28,7 +28,7 @@ class Tenancy:
         elif kind == "leave" and len(registry) > 2:
             del registry[one], self.entries[one]
         elif kind == "new location":
-            entry["files_url"] = f"own/{self.seen[kind]}"
+            entry["files_url"] = f"./own/{self.seen[kind]}"
         elif kind == "new format":
             entry["files_format"] = rng.choice(FORMATS)
         elif kind == "swapped locations":
@@ -36,8 +36,8 @@ class Tenancy:
             entry["files_url"], others["files_url"] = (f"{place}/" for place in places)
             # A workspace that joins or returns must not find its default location taken.
             for name in (one, other):
-                if not self.place(name).startswith("own/"):
-                    self.entries[name]["files_url"] = f"own/{name}_{self.seen[kind]}"
+                if not self.place(name).startswith("./own/"):
+                    self.entries[name]["files_url"] = f"./own/{name}_{self.seen[kind]}"
 
         self.rows = [
             {
@@ -56,7 +56,7 @@ class Tenancy:
         return variant and f"{letter}{variant}{self.clients.index(client)}"
 
     def place(self, workspace):
-        return (self.entries.get(workspace, {}).get("files_url") or f"exports/{workspace}").rstrip("/")
+        return (self.entries.get(workspace, {}).get("files_url") or f"./exports/{workspace}").rstrip("/")
 
     def check(self, registry, live_rows, causes):
         """`live_rows` has each object's rows as promised, and `causes` why it failed in this run, if it did."""

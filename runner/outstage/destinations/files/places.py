@@ -16,6 +16,10 @@ SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 UNEXPANDED = re.compile(r"\{[{%]|\$[\w{(]")
 PLACEHOLDERS = ("n/a", "na", "none", "null", "nan", "-")
 NO_LOCATION = "The workspace has no location for its files. Give it a files_url, or give files a url."
+NO_SCHEME = (
+    "The files_url does not say whether it is a bucket or a folder. "
+    "Start it with s3://, gs:// or az://, with ./ for a folder in the project, or with / for another."
+)
 
 
 def resolved_places(session: Session, given: Sequence[GivenPlace]) -> list[Place]:
@@ -27,6 +31,8 @@ def resolved_places(session: Session, given: Sequence[GivenPlace]) -> list[Place
             continue
         if own_url := (place["url"] or "").strip():
             location, problem = _location(project, own_url, "", "The files_url")
+            if not problem and not _says_where(own_url):
+                location, problem = None, NO_SCHEME
         elif url := (files["url"] or "").strip():
             location, problem = _location(project, url, place["workspace_id"], "files.url")
         elif segment["load_as"] == "none":
@@ -38,6 +44,11 @@ def resolved_places(session: Session, given: Sequence[GivenPlace]) -> list[Place
             file_format, problem = files["format"], problem or "The files_format must be parquet, csv or duckdb."
         places.append(Place(place["segment"], place["workspace_id"], location, file_format, problem))
     return places
+
+
+def _says_where(url: str) -> bool:
+    """A bucket's name without its scheme would otherwise be a folder in the project."""
+    return bool(SCHEME.match(url)) or url.startswith(("./", f".{os.sep}", "~/")) or Path(url).is_absolute()
 
 
 def _location(project: Path, url: str, folder: str, source: str) -> tuple[str | None, str | None]:

@@ -17,6 +17,7 @@ MANIFEST = "manifest.json"
 # Far above any manifest of ours. A location may be a customer's, and hold anything under that name.
 MANIFEST_LIMIT = 64 * 1024 * 1024
 REASON_LIMIT = 600
+IGNORE_ALL = b"# Written by Outstage: this folder holds customers' data.\n*\n"
 SECRET_VARIABLE = re.compile(r"(AWS|AZURE|GOOGLE)_.*(KEY|SECRET|TOKEN|SAS).*")
 
 BucketStore = S3Store | GCSStore | AzureStore
@@ -31,9 +32,17 @@ def _read(store: BucketStore | LocalStore, key: str) -> bytes:
     return bytes(found.bytes()) if found.meta["size"] <= MANIFEST_LIMIT else b""
 
 
+def _ignores_itself(folder: Path) -> bool:
+    file = folder / ".gitignore"
+    return file.is_file() and file.read_bytes() == IGNORE_ALL
+
+
 class Folder:
-    def __init__(self, root: Path) -> None:
-        self._root = root.resolve()
+    # Two new locations may need the same new folder above them.
+    _creating = threading.Lock()
+
+    def __init__(self, root: Path, project: Path) -> None:
+        self._root, self._project = root.resolve(), project
 
     def check(self) -> None:
         nearest = next(path for path in [self._root, *self._root.parents] if path.exists())
@@ -44,7 +53,7 @@ class Folder:
         return _read(LocalStore(self._root), MANIFEST) if (self._root / MANIFEST).exists() else None
 
     def put(self, path: str, content: Path | bytes) -> None:
-        self._root.mkdir(parents=True, exist_ok=True)
+        self._create()
         LocalStore(self._root).put(self._inside(path), content, max_concurrency=2)
 
     def delete(self, paths: Iterable[str]) -> None:
@@ -61,7 +70,19 @@ class Folder:
 
     def remove_if_empty(self) -> None:
         with suppress(OSError):
+            if list(self._root.iterdir()) == [self._root / ".gitignore"] and _ignores_itself(self._root):
+                (self._root / ".gitignore").unlink()
             self._root.rmdir()
+
+    def _create(self) -> None:
+        """Within the project, keeps git out of the outermost folder that is ours, and so out of none of the user's."""
+        folders = [folder for folder in [self._root, *self._root.parents] if self._project in folder.parents]
+        with self._creating:
+            ours = next((folder for folder in reversed(folders) if not folder.exists()), self._root)
+            self._root.mkdir(parents=True, exist_ok=True)
+            if folders and not any(map(_ignores_itself, folders)):
+                with suppress(FileExistsError), (ours / ".gitignore").open("xb") as file:
+                    file.write(IGNORE_ALL)
 
     def _delete_unfinished(self, file: Path) -> None:
         for unfinished in file.parent.glob(f"{file.name}#[0-9]*"):
@@ -113,7 +134,7 @@ class Stores:
     def open(self, location: str) -> Folder | Bucket:
         scheme, is_url, rest = location.partition("://")
         if not is_url:
-            return Folder(self._project / location)
+            return Folder(self._project / location, self._project)
         bucket, _, prefix = rest.partition("/")
         with self._lock:
             return Bucket(self._bucket(scheme, bucket), prefix)
