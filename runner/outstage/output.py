@@ -2,8 +2,10 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
 from datetime import datetime
 from decimal import Decimal
 
@@ -16,6 +18,7 @@ from outstage.wrapping import echo
 
 FAILURES_SHOWN = 5
 LISTED_OF_A_KIND = 3
+JSON_STREAM = "outstage.json_stream"
 
 
 def counted(count: int, noun: str) -> str:
@@ -42,8 +45,16 @@ def problem_list(findings: Sequence[Finding]) -> str:
     return "\n".join([f"{len(findings):,} problems:", *lines])
 
 
+@contextmanager
+def json_alone() -> Iterator[None]:
+    """Leaves standard output to print_json. What an adapter or any other library prints goes to standard error."""
+    click.get_current_context().meta[JSON_STREAM] = sys.stdout
+    with redirect_stdout(sys.stderr):
+        yield
+
+
 def print_json(document: object) -> None:
-    click.echo(json.dumps(document, indent=2, default=_jsonable))
+    click.echo(json.dumps(document, indent=2, default=_jsonable), file=click.get_current_context().meta[JSON_STREAM])
 
 
 def _jsonable(value: object) -> object:

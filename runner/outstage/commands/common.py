@@ -3,6 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import fields
 from typing import Any
 
@@ -11,7 +12,7 @@ import click
 from outstage import clock
 from outstage.api_types import Summary
 from outstage.errors import BadSetup, Refused
-from outstage.output import print_json, print_summaries
+from outstage.output import json_alone, print_json, print_summaries
 from outstage.project import DbtOptions
 from outstage.session import Session
 from outstage.window import Period
@@ -36,7 +37,8 @@ def json_option(command: Command) -> Command:
     def with_json_errors(**arguments: Any) -> None:
         try:
             try:
-                command(**arguments)
+                with json_alone() if arguments["as_json"] else nullcontext():
+                    command(**arguments)
             except OSError as error:
                 raise BadSetup(str(error)) from None
             except KeyboardInterrupt:
