@@ -45,29 +45,22 @@ def demo(folder: Path, as_json: bool) -> None:
         finish(session, summaries, as_json)
 
     if not as_json:
-        # A demo that an earlier release created keeps its own models and queries: no plans, and perhaps no files.
-        has_plans = (folder / TENANTS).is_file()
         Console().print("", _workspace_table([each for each in summaries if each["export_id"] in session.segments]))
-        if has_plans:
-            click.echo(f"{RESELLER} is a reseller, so it also gets the rows of its customer {RESOLD}.")
-        if (folder / "exports" / RESELLER).is_dir() and (folder / READER).is_file():
-            _show_files(folder)
+        click.echo(f"{RESELLER} is a reseller, so it also gets the rows of its customer {RESOLD}.")
+        _show_files(folder)
         click.echo(f"\nNext:\n  cd {shlex.quote(str(folder))}")
-        for purpose, command in _next_steps(folder, has_plans):
+        for purpose, command in _next_steps():
             click.echo(f"{purpose}:\n  {shlex.join([_program(command[0]), *command[1:]])}")
 
 
-def _next_steps(folder: Path, has_plans: bool) -> Iterator[tuple[str, list[str]]]:
+def _next_steps() -> Iterator[tuple[str, list[str]]]:
     show = ["dbt", "show", "-q", "--inline"]
-    if (folder / QUERY).is_file():
-        query = " ".join((folder / QUERY).read_text().split())
-        yield f"See {RESELLER}'s rows in the warehouse", [*show, query]
-    if has_plans:
-        tenants = csv.DictReader((EXAMPLE / TENANTS).read_text().splitlines())
-        client_id = next(row["client_id"] for row in tenants if row["workspace_id"] == RESOLD)
-        yield "See that the free plan has no cost_usd column", [*show, f"select * from main_{FREE}.usage"]
-        yield "Look one customer up", ["outstage", "status", "--workspace", RESOLD]
-        yield "Erase it, from its reseller's tables and files too", ["outstage", "erase", "--client", client_id]
+    tenants = csv.DictReader((EXAMPLE / TENANTS).read_text().splitlines())
+    client_id = next(row["client_id"] for row in tenants if row["workspace_id"] == RESOLD)
+    yield f"See {RESELLER}'s rows in the warehouse", [*show, " ".join((EXAMPLE / QUERY).read_text().split())]
+    yield "See that the free plan has no cost_usd column", [*show, f"select * from main_{FREE}.usage"]
+    yield "Look one customer up", ["outstage", "status", "--workspace", RESOLD]
+    yield "Erase it, from its reseller's tables and files too", ["outstage", "erase", "--client", client_id]
 
 
 def _program(name: str) -> str:
