@@ -16,7 +16,6 @@ vars:
     paid:
       models: [out_usage, out_invoices, out_features]
       shared: [out_features]
-      strict: true
       workspaces: {model: paid_tenants}
       client_ids: text # UUIDs
       hierarchy: true # A reseller also gets the rows of the tenants that name it in parent_workspace_id.
@@ -25,7 +24,6 @@ vars:
     free:
       models: [out_usage, out_features]
       shared: [out_features]
-      strict: true
       workspaces: {model: free_tenants}
       client_ids: text
       hide: {out_usage: [f__cost_usd]}

@@ -9,6 +9,10 @@
     {{ return(outstage.find_stage(run, run.settings.segments[name]).rows | map(attribute="object_name") | list) }}
 {% endmacro %}
 
+{% macro api_stage_models(run, name) %}
+    {{ return(outstage.published_models(run.settings.segments[name])) }}
+{% endmacro %}
+
 {% macro api_purge_hidden(run, name) %} {% do outstage.purge_hidden(run, run.settings.segments[name]) %} {% endmacro %}
 
 {% macro api_apply_registry(run, name) %}
@@ -16,9 +20,9 @@
 {% endmacro %}
 
 {# `applied` is what api_apply_registry returned in this run, or none. #}
-{% macro api_distribute(run, name, is_full, workspaces, reset, applied) %}
+{% macro api_distribute(run, name, is_full, workspaces, reset, applied, failed_inputs) %}
     {% set segment = run.settings.segments[name] %}
-    {% set request = {"is_full": is_full, "workspaces": workspaces, "reset": reset} %}
+    {% set request = {"is_full": is_full, "workspaces": workspaces, "reset": reset, "failed_inputs": failed_inputs} %}
     {% do outstage.distribute(run, segment, applied or outstage.apply_registry(run, segment), request) %}
 {% endmacro %}
 

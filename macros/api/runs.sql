@@ -20,6 +20,12 @@
     {% for model_name in (export.input_models if with_stage else outstage.origin_models(export)) %}
         {% do ids.append(outstage.user_node(model_name).unique_id) %}
     {% endfor %}
+    {% for origin in outstage.origins(export) if origin.get("source") %}
+        {% do ids.extend(outstage.source_ids(origin.source)) %}
+    {% endfor %}
+    {% if with_stage and name in run.settings.segments %}
+        {% do ids.extend(outstage.published_models(export).values()) %}
+    {% endif %}
     {{ return(ids) }}
 {% endmacro %}
 

@@ -71,10 +71,12 @@
         ],
     ]) %}
     {% if segment.files is not none %}
-        {% do segment.update(files=outstage.checked_keys(segment.files, rules.files, place ~ ".files", problems)) %}
-        {% do outstage.require(place, problems, [
-            [segment.files.targets, ".files.targets is required: list the dbt targets that may write, such as [prod]."],
-        ]) %}
+        {% set file_rules = dict(rules.files, targets=["texts", segment.targets]) %}
+        {% do segment.update(files=outstage.checked_keys(segment.files, file_rules, place ~ ".files", problems)) %}
+        {% do outstage.require(place, problems, [[
+            segment.files.targets,
+            ".targets or files.targets is required: list the dbt targets that may write files, such as [prod].",
+        ]]) %}
     {% endif %}
 
     {% if segment.workspaces is not none and segment.workspaces is not mapping %}
@@ -105,6 +107,8 @@
     {{ return(dict(
         segment,
         publishes=publishes,
+        models=segment.models or [],
+        lists_models=segment.models is not none,
         grain=outstage.checked_columns(segment.grain, place ~ ".grain", problems),
         hide=outstage.checked_columns(segment.hide, place ~ ".hide", problems),
         client_column=(segment.client_column or "x__client_id") | trim | lower,

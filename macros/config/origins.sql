@@ -13,10 +13,18 @@
 {% endmacro %}
 
 
-{# The models that are a dataset's view, or a segment's registries. #}
+{# The settings that may name a dataset's view, or a segment's registries. #}
+{% macro origins(export) %}
+    {{ return([export, export.get("workspaces"), export.get("lifecycle")] | select("mapping") | list) }}
+{% endmacro %}
+
 {% macro origin_models(export) %}
-    {% set origins = [export, export.get("workspaces"), export.get("lifecycle")] | select("mapping") %}
-    {{ return(origins | map(attribute="model") | select | list) }}
+    {{ return(outstage.origins(export) | map(attribute="model") | select | list) }}
+{% endmacro %}
+
+{% macro source_ids(address) %}
+    {% set named = graph.sources.values() | selectattr("source_name", "eq", address[0]) %}
+    {{ return(named | selectattr("name", "eq", address[1]) | map(attribute="unique_id") | list) }}
 {% endmacro %}
 
 {# [package, name] for `name` or `package.name`. dbt warns when a package's ref leaves the package unsaid. #}
@@ -60,9 +68,8 @@
             ) if name is string and name and not outstage.is_unrendered(name) %}
                 {% do ref(*outstage.model_address(name)) %}
             {% endfor %}
-            {% for origin in [export, export.get("workspaces"), export.get("lifecycle")]
-                if origin is mapping
-                and not outstage.is_unrendered(origin.get("model") or origin.get("source"), "pair") %}
+            {% for origin in outstage.origins(export)
+                if not outstage.is_unrendered(origin.get("model") or origin.get("source"), "pair") %}
                 {% if origin.get("model") is string and origin.model %}
                     {% do ref(*outstage.model_address(origin.model)) %}
                 {% elif not outstage.checked_value(origin.get("source"), "pair")[1] %} {% do source(*origin.source) %}

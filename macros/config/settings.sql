@@ -1,4 +1,4 @@
-{% macro package_version() %} {{ return("0.2.0") }} {% endmacro %}
+{% macro package_version() %} {{ return("0.3.0") }} {% endmacro %}
 
 {% macro default_view() %} {{ return("DOIT_DATAHUB.PUBLIC.DATAHUB_METRICS") }} {% endmacro %}
 
@@ -38,7 +38,7 @@
             "provider": ["text", none],
         },
         "segment": {
-            "models": ["texts", []],
+            "models": ["texts", none],
             "schema": ["text", none],
             "prefix": ["text", "out_"],
             "load_as": [["table", "view", "none"], "table"],
@@ -47,7 +47,7 @@
             "shared": ["texts", []],
             "grain": ["mapping", {}],
             "overlap_minutes": ["count", 60],
-            "strict": ["flag", false],
+            "strict": ["flag", true],
             "targets": ["texts", none],
             "client_column": ["text", none],
             "client_ids": [["gooddata", "text"], "gooddata"],
@@ -85,7 +85,7 @@
         {% do given.update({key: var(key, none)}) %}
     {% endfor %}
     {% set top = outstage.checked_keys(given, rules.vars, "vars", problems) %}
-    {# Without its exports a build would pass and export nothing. Without an option it goes on as it always has. #}
+    {# Without its exports a build would pass and export nothing. Without an option it goes on, with the default. #}
     {% set warnings = [] %}
     {% for found in outstage.misplaced_settings(rules.vars, given) %}
         {% do (problems if rules.vars[found.setting][0] == "mapping" else warnings).append(found.message) %}

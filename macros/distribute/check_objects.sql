@@ -1,7 +1,7 @@
 {#
     Reads each stage object's columns, and in one statement decides how to load it and runs the rules about it. Writes
     no state. Returns the stage of `checked` with:
-    clients, plan   relations
+    plan            a relation
     findings        a relation whose topic is problem or warning, and `finding_rows`, the same as a list
     plans, columns, watermarks, history_sources
                     each object's rows of snapshot_plan, stage_fields, watermark_range and sources_of_history
@@ -10,6 +10,7 @@
     {% set state, stage = run.state, checked.stage %}
     {% set described = outstage.describe_stage(run, stage) %}
     {% set grains, hidden = outstage.given_grains(segment.grain), outstage.given_hidden(segment.hide) %}
+    {% set workspaces = outstage.rows_where(checked.registry, outstage.matching({"segment": segment.name})) %}
     {% set steps = {
         "x__clients": "select * from " ~ checked.clients ~ " as clients",
         "x__all_fields": outstage.stage_fields(described.columns, grains, segment.client_column),
@@ -42,7 +43,7 @@
         outstage.nested(outstage.history_problems("x__plan", segment.name)),
         outstage.nested(outstage.object_warnings("x__plan", "x__changes")),
         outstage.all_rows_of([
-            outstage.nested(outstage.unsplit_objects("x__plan", "x__all_fields", segment)),
+            outstage.nested(outstage.unsplit_objects("x__plan", "x__all_fields", workspaces, segment)),
             outstage.nested(outstage.padded_clients("x__fields", "x__clients", segment.strict)),
         ]),
     ) %}
@@ -60,7 +61,7 @@
     )) %}
 
     {% set found = dict(rows | groupby("x__part")) %}
-    {% set result = dict(stage, clients=checked.clients, finding_rows=found.get("findings", [])) %}
+    {% set result = dict(stage, finding_rows=found.get("findings", [])) %}
     {% for part in parts if part != "findings" %}
         {% do result.update({part: dict(found.get(part, []) | groupby("object_name", case_sensitive=true))}) %}
     {% endfor %}

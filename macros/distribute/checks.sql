@@ -38,6 +38,9 @@
     {% if segment.hierarchy %}
         {% do rules.update(parent=outstage.outside_parents(registry, segment.name)) %}
     {% endif %}
+    {% if segment.targets is none %}
+        {% do rules.update(target=outstage.untargeted_readers(registry, segment.name)) %}
+    {% endif %}
     {% set findings = outstage.query(outstage.with_steps(
         {registry: "select * from " ~ all_workspaces ~ " as all_workspaces"},
         "select * from (" ~ outstage.findings(rules) ~ ") as findings order by topic, subject, code, message",
@@ -56,7 +59,7 @@
         "sound_segments": run.settings.segments | reject("in", unsound) | list,
         "registry_problems": of_registries | selectattr("subject", "eq", segment.name) | list,
         "stage_problems": (
-            findings | selectattr("topic", "eq", "stage") | list + clashes | reject("in", tolerated) | list
+            findings | selectattr("topic", "in", ["stage", "target"]) | list + clashes | reject("in", tolerated) | list
         ),
         "warnings": (
             findings | selectattr("topic", "in", ["warning", "deletions", "parent"]) | list

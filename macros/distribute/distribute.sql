@@ -1,7 +1,7 @@
 {#
     Loads one segment, and leaves a row for each workspace table in outstage_load_results. Returns its warnings as a
     relation. `applied` is what apply_registry returned. `request` has is_full, the lowercase IDs of the only
-    `workspaces` to publish, and the objects to `reset`.
+    `workspaces` to publish, the objects to `reset`, and as `failed_inputs` each object's dataset that has failed.
 #}
 {% macro distribute(run, segment, applied, request) %}
     {% set state, checked, catalog, failures = run.state, applied.checked, applied.catalog, applied.failures %}
@@ -14,7 +14,7 @@
         {% set plan = outstage.preserve_plan(outstage.held_now(run, outstage.read_catalog(run))) %}
         {% do outstage.apply_plan(run, plan, outstage.handover_actions(), failures) %}
     {% endif %}
-    {% do outstage.load_snapshots(run, segment, stage, catalog, failures, request.is_full) %}
+    {% do outstage.load_snapshots(run, segment, stage, catalog, failures, request) %}
 
     {% set wanted = outstage.wanted_tables(
         state.workspaces,

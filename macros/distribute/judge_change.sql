@@ -2,9 +2,9 @@
     Runs the rules about what a load would do to an object, as one statement, and returns `problems` and `warnings`.
     A rule whose topic starts with held stops the load until the user accepts it.
 #}
-{% macro judge_change(run, load, change, clients) %}
+{% macro judge_change(run, load, change) %}
     {% set is_accepted = outstage.is_accepted(run, load.object_name) %}
-    {% set rules = dict(outstage.exposure_rules(load, change, clients)) %}
+    {% set rules = {} %}
     {% if load.snapshot_name and not change.is_empty and not load.is_reset %}
         {% do rules.update(outstage.shrink_rules(run, load, change, is_accepted)) %}
         {% do rules.update(outstage.ownership_rules(load, change, is_whole=not change.changed_rows)) %}
@@ -19,7 +19,6 @@
     ) if rules else [] %}
     {% for finding in findings %}
         {% if finding.topic.startswith("held") %} {% do holds.append(finding.message) %}
-        {% elif finding.topic == "problem" %} {% do verdict.problems.append(finding) %}
         {% elif finding.topic == "suspected_move" %}
             {% do verdict.warnings.extend(outstage.check(outstage.ownership_rules(load, change, is_whole=true))) %}
         {% else %} {% do verdict.warnings.append(finding) %}
@@ -30,15 +29,6 @@
         {% do verdict.problems.append({"message": holds | join(" Also, ") ~ " " ~ advice}) %}
     {% endif %}
     {{ return(verdict) }}
-{% endmacro %}
-
-{% macro exposure_rules(load, change, clients) %}
-    {% set text_fields = load.layout.fields | selectattr("kind", "eq", "text") | list %}
-    {% if not (load.is_unvouched and text_fields) %} {{ return({}) }} {% endif %}
-    {% set rule = outstage.client_values(
-        change.new_rows, text_fields, clients, load.object_name, load.segment, load.settings.client_column
-    ) %}
-    {{ return({"exposed" if load.predates_guard else "problem": rule}) }}
 {% endmacro %}
 
 {% macro shrink_rules(run, load, change, is_accepted) %}

@@ -2,7 +2,7 @@
     Brings each object's snapshot and slices up to date with the stage. One that fails stops no other. Adds the loads'
     warnings to stage.findings.
 #}
-{% macro load_snapshots(run, segment, stage, catalog, failures, is_full) %}
+{% macro load_snapshots(run, segment, stage, catalog, failures, request) %}
     {% set findings = stage.finding_rows | selectattr("topic", "eq", "problem") %}
     {% set problems = dict(findings | groupby("subject", case_sensitive=true)) %}
 
@@ -11,6 +11,11 @@
         {% do outstage.show_progress(run, "reading the stage", loop.index0, loop.length) %}
         {% set name = object.object_name %}
         {% if name in problems %} {% set loaded = {"result": {"problems": problems[name]} } %}
+        {% elif name in request.failed_inputs %}
+            {% set loaded = {
+                "error": "it reads the events, and the dataset " ~ request.failed_inputs[name]
+                ~ " failed in this run. Mend that and run again."
+            } %}
         {% else %}
             {% set plan = stage.plans[name][0] %}
             {% set load = dict(
@@ -20,7 +25,7 @@
                 layout=outstage.layout_of(plan, stage.columns[name]),
                 relation=outstage.stage_relation(stage, object.identifier),
                 watermarks=stage.watermarks.get(name, [none])[0],
-                is_full=is_full,
+                is_full=request.is_full,
                 catalog=catalog,
                 history_sources=stage.history_sources.get(name, []),
             ) %}
@@ -64,7 +69,7 @@
     {% endif %}
     {% set change = read(run, load) %}
     {% if change.problems %} {{ return(change) }} {% endif %}
-    {% set verdict = outstage.judge_change(run, load, change, stage.clients) %}
+    {% set verdict = outstage.judge_change(run, load, change) %}
     {% if verdict.problems %} {{ return(verdict) }} {% endif %}
 
     {% set statements = [] if change.is_empty else write(run, load, change) %}

@@ -39,13 +39,19 @@
     {% endif %}
     {% set location = locations[0] %}
 
-    {% set models, elsewhere = outstage.stage_models(segment, location) %}
+    {% set found = outstage.stage_models(segment, location) %}
     {% set built = outstage.nested(outstage.catalog_tables(location[0], [location[1]])) %}
-    {% set stand_ins = dict(outstage.fetch(outstage.stand_ins(elsewhere, built)).rows) if elsewhere else {} %}
+    {% set stand_ins = dict(outstage.fetch(outstage.stand_ins(found.elsewhere, built)).rows) if found.elsewhere else {} %}
     {% set catalog = (
         "(select identifier from " ~ built ~ " as built union select identifier from "
         ~ outstage.given_values("identifier", stand_ins | list) ~ " as stand_ins)"
     ) if stand_ins else built %}
+    {% set objects = outstage.objects_in(catalog, found.models, segment) %}
+    {{ return(dict(objects, location=location, models=found.models, stand_ins=stand_ins)) }}
+{% endmacro %}
+
+{# Which of a catalog's tables and views the segment publishes. #}
+{% macro objects_in(catalog, models, segment) %}
     {% set own_tables = (
         graph.nodes.values() | selectattr(
             "package_name", "eq", "outstage"
@@ -54,9 +60,9 @@
     {% set all = outstage.read_objects(outstage.stage_objects(catalog, models, segment.prefix, own_tables)) %}
     {% set shared = outstage.given_values("object_name", segment.shared) %}
     {% set published = outstage.read_objects(
-        outstage.listed_objects(all.objects, models, shared, segment.prefix)
+        outstage.listed_objects(all.objects, models, shared, segment.prefix, segment.lists_models)
     ) if segment.strict else all %}
-    {{ return(dict(published, location=location, models=models, all_objects=all.objects, stand_ins=stand_ins)) }}
+    {{ return(dict(published, all_objects=all.objects)) }}
 {% endmacro %}
 
 {% macro stage_relation(stage, identifier) %}

@@ -33,7 +33,7 @@
 {% macro record_objects(run, segment, stage_objects, layouts) %}
     {% set changes = outstage.object_changes(stage_objects, layouts, run.state.objects, segment.name) %}
     {% set updated = ["object_name", "is_retired", "once_had_client_id"] %}
-    {% set only_inserted = ["identifier", "predates_guard", "needs_recheck"] %}
+    {% set only_inserted = ["identifier", "needs_recheck"] %}
     {{ return(
         outstage.merge_changes(run, run.state.objects, changes, ["segment", "table_name"], updated, only_inserted)
     ) }}

@@ -1,9 +1,10 @@
 {#
-    The user's models that the segment lists, and those that dbt builds into its stage, as two relations. The second
-    has those that may have to be read from elsewhere than their name says, and is none if there are no such.
+    The user's models that the segment lists, and those that dbt builds into its stage, as the relation `models`.
+    `elsewhere` has those that may have to be read from elsewhere than their name says, and is none if there are no such.
+    `node_ids` has those in the stage, by their alias in lowercase.
 #}
 {% macro stage_models(segment, location) %}
-    {% set listed, rows, elsewhere = [], [], [] %}
+    {% set listed, rows, elsewhere, node_ids = [], [], [], {} %}
     {% for name in segment.models %} {% do listed.append(outstage.user_node(name).unique_id) %} {% endfor %}
     {% for node in graph.nodes.values()
         if node.resource_type in ("model", "seed", "snapshot") and node.package_name != "outstage" %}
@@ -21,14 +22,26 @@
             ) %}
             {% do rows.append([node.name, alias | lower, is_listed, is_in_stage, is_latest]) %}
         {% endif %}
+        {% do node_ids.update({alias | lower: node.unique_id}) if is_in_stage %}
         {% if is_in_stage and (alias != node.alias or outstage.deferred_node(node)) %}
             {% do elsewhere.append(outstage.whereabouts(node, alias)) %}
         {% endif %}
     {% endfor %}
-    {{ return([
-        outstage.given_rows(outstage.stage_model_columns(), rows),
-        outstage.given_rows(outstage.whereabouts_columns(), elsewhere) if elsewhere else none,
-    ]) }}
+    {{ return({
+        "models": outstage.given_rows(outstage.stage_model_columns(), rows),
+        "elsewhere": outstage.given_rows(outstage.whereabouts_columns(), elsewhere) if elsewhere else none,
+        "node_ids": node_ids,
+    }) }}
+{% endmacro %}
+
+{# {object: node ID} for the objects that the segment would publish if all its stage's models were built. #}
+{% macro published_models(segment) %}
+    {% set found, published = outstage.stage_models(segment, outstage.stage_locations(segment)[0]), {} %}
+    {% set catalog = outstage.given_values("identifier", found.node_ids | list) %}
+    {% for object in outstage.objects_in(catalog, found.models, segment).rows if object.identifier %}
+        {% do published.update({object.object_name: found.node_ids[object.identifier]}) %}
+    {% endfor %}
+    {{ return(published) }}
 {% endmacro %}
 
 {% macro stage_model_columns() %}

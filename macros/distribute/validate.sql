@@ -13,11 +13,11 @@
     {% set problems = findings | selectattr("topic", "eq", "problem") | list %}
     {% if with_rows %}
         {% do problems.extend(
-            outstage.check_stage_rows(run, segment, stage, problems | map(attribute="subject") | list)
+            outstage.check_stage_rows(run, stage, problems | map(attribute="subject") | list)
             + outstage.check_numeric_ids(run, segment, checked, stage)
         ) %}
     {% endif %}
-    {% set unsplit = findings | selectattr("code", "in", ["not_listed_as_shared", "holds_clients_rows"]) %}
+    {% set unsplit = findings | selectattr("code", "eq", "not_listed_as_shared") %}
     {{ return({
         "problems": checked.registry_problems + checked.stage_problems + problems,
         "warnings": (
@@ -44,7 +44,7 @@
 {% endmacro %}
 
 {# The rules about rows that a first load would run, for each object but the `misshapen` ones. #}
-{% macro check_stage_rows(run, segment, stage, misshapen) %}
+{% macro check_stage_rows(run, stage, misshapen) %}
     {% set plans, columns = stage.plans, stage.columns %}
     {% set problems = [] %}
     {% for object in stage.rows if object.object_name not in misshapen %}
@@ -52,8 +52,7 @@
         {% set name = object.object_name %}
         {% set layout = outstage.layout_of(plans[name][0], columns[name]) %}
         {% set rows = outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout) %}
-        {% set load = dict(plans[name][0], segment=segment.name, settings=segment, layout=layout) %}
-        {% set checked = outstage.attempt(run, outstage.check_object_rows, [run, load, rows, stage.clients]) %}
+        {% set checked = outstage.attempt(run, outstage.check_object_rows, [run, rows, layout]) %}
         {% set unread = {"code": "unreadable_object", "message": checked.error} %}
         {% for finding in ([unread] if checked.error else checked.result) %}
             {% do problems.append({"code": finding.code, "subject": name, "message": name ~ ": " ~ finding.message}) %}
@@ -63,9 +62,7 @@
 {% endmacro %}
 
 {# The rows are copied, as a load does, so that a view fails here if any of its columns would. #}
-{% macro check_object_rows(run, load, select, clients) %}
+{% macro check_object_rows(run, select, layout) %}
     {% set rows = outstage.store(run, "incoming_rows", select) %}
-    {{ return(outstage.check(dict(
-        outstage.exposure_rules(load, {"new_rows": rows}, clients), faulty=outstage.row_problems(rows, load.layout)
-    ))) }}
+    {{ return(outstage.check({"faulty": outstage.row_problems(rows, layout)})) }}
 {% endmacro %}

@@ -81,7 +81,7 @@
 
 {% macro distribute_all(run, segment) %}
     {% if not segment.publishes %} {{ return(outstage.check_in_build(run, segment)) }} {% endif %}
-    {% set request = {"is_full": false, "workspaces": [], "reset": []} %}
+    {% set request = {"is_full": false, "workspaces": [], "reset": [], "failed_inputs": {} } %}
     {% set warnings = outstage.distribute(run, segment, outstage.apply_registry(run, segment), request) %}
     {% do outstage.transaction(outstage.record_row_counts(run)) %}
     {% set failures = outstage.query(outstage.load_failures(run.state.load_results, run.id)) %}

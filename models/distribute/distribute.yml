@@ -129,8 +129,6 @@ models:
         description: Grows with each new shape or reset.
       - name: has_global_keys
         description: Whether its snapshot gives each key one owner.
-      - name: predates_guard
-        description: Whether format 1 published it without a client column, so that looking like clients' rows only warns.
       - name: needs_recheck
         description: Whether format 1 loaded it last, so that its next load reads the whole stage and every workspace table.
 

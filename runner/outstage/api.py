@@ -89,6 +89,9 @@ class Api:
     def export_inputs(self, name: str, with_stage: bool = True) -> list[str]: ...
 
     @macro
+    def stage_models(self, name: str) -> dict[str, str]: ...
+
+    @macro
     def validate(self, name: str) -> types.Validation: ...
 
     # alerts.sql
@@ -189,7 +192,8 @@ class Api:
         is_full: bool,
         workspaces: Sequence[str],
         reset: Sequence[str],
-        applied: types.AppliedRegistry | None = None,
+        applied: types.AppliedRegistry | None,
+        failed_inputs: dict[str, str],
     ) -> None: ...
 
     @macro

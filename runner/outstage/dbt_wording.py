@@ -22,7 +22,7 @@ def error_text(error: BaseException) -> str:
 
 def activity(manifest: Any, node_id: str) -> tuple[str, str]:
     """What dbt does with a node, and to what: ("testing", "orders.id (not_null)") or ("building", "orders")."""
-    node = manifest.nodes.get(node_id) or manifest.unit_tests[node_id]
+    node = manifest.expect(node_id)
     if node.resource_type == "unit_test":
         return "testing", f"{node.model} ({node.name})"
     if node.resource_type != "test":
@@ -38,7 +38,7 @@ def build_failure(manifest: Any, node: Any, message: str) -> str:
     verb, subject = activity(manifest, node.unique_id)
     place = f"{node.name}, the test of {subject}" if verb == "testing" else node.name
     advice = f" {SEED_ADVICE} --select {node.name}." if node.resource_type == "seed" else ""
-    return f"dbt build failed at {place}.{advice} {message}"
+    return f"dbt build failed at {place}.{advice} {message}"[:MESSAGE_LIMIT]
 
 
 def load_failure(error: BaseException) -> str:

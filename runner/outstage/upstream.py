@@ -1,50 +1,56 @@
-"""`outstage run --build`: the user's models, built just before the exports that read them."""
+"""What the exports read: `outstage run --build` builds it, and a failed dataset spoils what reads its events."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from outstage.destinations import destinations_of, purge_files, take_away
 from outstage.errors import MacroError, Refused
-from outstage.session import Run, Session
+from outstage.project.building import HOOKS
+from outstage.session import Run
+
+EVENTS = "model.outstage.outstage_events"
+
+
+def event_readers(run: Run, segment: str) -> list[str]:
+    """The segment's objects whose models read the events."""
+    models = run.api.stage_models(segment)
+    return [name for name, node_id in models.items() if EVENTS in run.session.project.upstream([node_id])]
 
 
 class UpstreamBuilds:
-    """At most two dbt builds, since a stage model may read the events that the datasets write."""
+    """One build before all exports, or one on each side of the ingestion if a segment reads what that writes."""
 
-    def __init__(self, session: Session, phases: Sequence[Sequence[str]]) -> None:
-        self._needs = {
-            name: session.project.upstream(Run(session).api.export_inputs(name)) for phase in phases for name in phase
-        }
-        self._waiting: list[set[str]] = []
-        for phase in phases:
-            needed = set[str]().union(*(self._needs[name] for name in phase)).difference(*self._waiting)
-            self._waiting += [needed] if needed else []
-        self._has_started = False
-        self._failures: dict[str, str] = {}
+    def __init__(self, datasets: Sequence[str], segments: Sequence[str]) -> None:
+        self._datasets, self._segments = datasets, segments
+        self._inputs: dict[str, list[str]] = {}
+        self._failures: dict[str, dict[str, str]] = {}
 
     def build_for(self, name: str, run: Run) -> None:
-        needs = self._needs[name]
-        while any(needs & nodes for nodes in self._waiting):
-            nodes = self._waiting.pop(0)
-            hooks = {"on-run-start": not self._has_started, "on-run-end": not self._waiting}
-            self._has_started = True
-            self._failures |= run.session.project.build(
-                nodes,
-                {hook for hook, fires in hooks.items() if fires},
-                lambda activity: run.progress(activity, 0, None),
-            )
-            run.session.prepare_connection()
-            run.session.cache.pop("registries", None)
-        if failed := sorted(needs.intersection(self._failures)):
+        if name not in self._failures:
+            self._build_with(name, run)
+        if failure := self._failure(name, {HOOKS, *run.session.project.upstream(self._inputs[name])}):
             if (segment := run.session.segments.get(name)) and segment["publishes"]:
                 self._apply_sound_registry(name, run)
-            raise Refused(self._failures[failed[0]])
+            raise Refused(failure)
+
+    def _build_with(self, name: str, run: Run) -> None:
+        project, exports = run.session.project, [*self._datasets, *self._segments]
+        self._inputs = self._inputs or {export: run.api.export_inputs(export) for export in exports}
+        if any(EVENTS in project.upstream(self._inputs[segment]) for segment in self._segments):
+            exports = list(self._datasets if name in self._datasets else self._segments)
+        node_ids = {node_id for export in exports for node_id in self._inputs[export]}
+        self._failures |= dict.fromkeys(exports, project.build(node_ids, lambda doing: run.progress(doing, 0, None)))
+        run.session.prepare_connection()
+        run.session.cache.pop("registries", None)
+
+    def _failure(self, name: str, needs: set[str]) -> str | None:
+        return next((why for node_id, why in self._failures[name].items() if node_id in needs), None)
 
     def _apply_sound_registry(self, segment: str, run: Run) -> None:
         """A workspace that changed hands is emptied, and a hidden column purged, though its stage did not build."""
         registry = run.session.project.upstream(run.api.export_inputs(segment, with_stage=False))
         with suppress(MacroError):  # The build's failure is the one to report.
-            if registry.isdisjoint(self._failures):
+            if not self._failure(segment, registry):
                 applied, purged = take_away(run, segment)
                 for destination in destinations_of(run, segment, applied, purged=purged):
                     destination.prepare()

@@ -24,7 +24,7 @@ def with_events_handed_to_clients(project, **config):
     project.configure({"m": {"model": "usage"}}, {"c": segment}, project=config)
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_plain_build_does_both_jobs_hides_nothing_and_survives_a_full_refresh(project):
     with_events_handed_to_clients(project)
 
@@ -51,33 +51,6 @@ def test_the_package_adds_no_seed_unit_test_or_deprecation(duck):
     assert manifest["unit_tests"] == {}
 
 
-def test_run_with_build_orders_the_work_and_fires_hooks_once(duck):
-    duck.db.table("hooks", "name text", [])
-    hooks = {f"on-run-{name}": [f"insert into {duck.db.schema}.hooks values ('{name}')"] for name in ("start", "end")}
-    with_events_handed_to_clients(duck, **hooks)
-    duck.write("models/unrelated.sql", "select * from nowhere")
-    duck.write("models/out_forgotten.sql", "select 1 as n")
-
-    result = duck.run("--build")
-    duck.run()
-
-    assert duck.rows("oak.usage") == [(1, "north")]
-    assert duck.db.sql("select * from {s}.hooks") == [("start",), ("end",)]
-    assert "out_forgotten after it is distributed. Add it to outstage_segments.c.models" in result.warnings
-
-
-def test_a_model_that_fails_to_build_stops_only_the_exports_that_need_it(duck):
-    duck.db.table("metrics", METRICS, [(T, "a", 1)])
-    duck.write("models/base.sql", "select * from nowhere")
-    duck.write("models/broken.sql", "select * from {{ ref('base') }}")
-    duck.write("models/fine.sql", "select * from {{ target.schema }}.metrics")
-    duck.configure({name: {"model": name} for name in ("broken", "fine")})
-
-    failures = duck.run("--build", code=1).failures
-
-    assert list(failures) == ["broken"] and "dbt build failed at base" in failures["broken"]
-
-
 @pytest.mark.long
 def test_plain_build_fails_on_a_failed_part_and_leaves_workspaces_alone_when_empty(duck):
     duck.db.table("raw", "x__client_id text, n int", [("elm", 1)])
@@ -93,6 +66,7 @@ def test_plain_build_fails_on_a_failed_part_and_leaves_workspaces_alone_when_emp
     assert "1 row with a null or empty x__client_id" in duck.dbt("run", succeeds=False)
 
 
+@pytest.mark.long
 def test_a_fresh_target_compiles_and_builds_part_of_the_graph(duck):
     duck.write("models/out_t.sql", "select 'elm' as x__client_id, 1 as n")
     duck.write("models/models.yml", "models: [{name: out_t, data_tests: [outstage.output_stage]}]")

@@ -3,8 +3,6 @@
 import pytest
 import yaml
 
-from harness.contents import contents, is_workspace
-from harness.shared_data import csv_rows
 from harness.statements import refusing, sent
 
 ORDERS = [("elm", 1, "e@elm.test"), ("oak", 2, "o@oak.test")]
@@ -19,57 +17,86 @@ def segment(project, **settings):
     project.configure(segments={"c": {"workspaces": ["elm", "oak"], **settings}})
 
 
-def test_an_object_that_evidently_holds_clients_rows_is_refused_until_it_is_shared(project):
+@pytest.mark.snowflake_too
+def test_by_default_only_what_is_listed_is_published_and_each_plan_has_its_own_list(project):
+    project.write("models/out_orders.sql", "select 'elm' as x__client_id, 1 as n")
+    project.write("models/out_invoices.sql", "select 'oak' as x__client_id, 2 as n")
+    project.db.table("out_scratch", "account_id int, email text", [(1, "e@elm.test"), (2, "o@oak.test")])
+    project.db.table("out_days", "n int", [(7,)])
+    plans = {
+        "free": {"models": ["out_orders"], "workspaces": ["elm"]},
+        "paid": {"models": ["out_orders", "out_invoices"], "workspaces": ["oak"]},
+        "trial": {"models": [], "shared": ["out_days"], "workspaces": ["ash"]},
+    }
+    project.configure(segments=plans)
+
+    assert project.run("--build").codes == set()
+
+    assert sorted(project.workspace_relations()) == ["ash.days", "elm.orders", "oak.invoices", "oak.orders"]
+
+
+def test_an_object_with_no_client_column_goes_out_once_it_is_shared_or_to_a_single_workspace(project):
     project.db.table("out_orders", "x__client_id text, cp__id int, email text", ORDERS)
-    project.db.sql("create table {s}.out_scratch as select x__client_id as account_id, email from {s}.out_orders")
-    project.db.table("out_invoices", "client_id int, amount int", [(1, 10)])
-    project.db.table("out_products", "cp__id int, wood text", [(1, "elm"), (2, "pine")])
-    segment(project)
+    project.db.table("out_scratch", "account_id int", [(1,), (2,)])
+    project.db.table("solo_costs", "n int", [(1,)])
+    single = {"workspaces": [{"workspace_id": "only"}], "prefix": "solo_"}
+    project.configure(segments={"c": {"workspaces": ["elm"]}, "single": single})
 
     result = project.run(code=1)
 
-    assert sorted(project.workspace_relations()) == ["elm.orders", "elm.products", "oak.orders", "oak.products"]
-    assert "account_id holds the ids of 2 clients" in result.failures["oak/scratch"].lower()
+    assert list(result.failures) == ["elm/scratch"] and "outstage_segments.c.shared" in result.failures["elm/scratch"]
+    assert sorted(project.workspace_relations()) == ["elm.orders", "only.costs"]
+    assert result.exports["single"]["files"][0]["warnings"] == []
+    segment(project, shared=["out_scratch"])
+    project.run()
+    assert len(project.rows("oak.scratch")) == 2
+
+
+def test_without_strict_every_object_goes_out_unless_a_column_is_named_like_a_clients(project):
+    project.write("models/out_orders.sql", "select 'elm' as x__client_id, 1 as n")
+    project.db.table("out_invoices", "client_id int, amount int", [(1, 10)])
+    project.db.table("out_returns", "wdf__client_id text", [("elm",)])
+    project.db.table("out_woods", "cp__id int, wood text", [(1, "elm"), (2, "oak")])
+    segment(project, strict=False, models=["out_orders"])
+
+    result = project.run("--build", code=1)
+
+    assert sorted(project.workspace_relations()) == ["elm.orders", "elm.woods", "oak.orders", "oak.woods"]
     assert "client_id looks like a client column" in result.failures["oak/invoices"].lower()
-    assert all("outstage_segments.c.shared" in message for message in result.failures.values())
-    assert project.rows("oak.products") == [(1, "elm"), (2, "pine")] and result.codes == {"not_listed_as_shared"}
-
-    segment(project, shared=["out_scratch", "out_invoices", "out_products"])
-    assert project.run().warnings == "" and len(project.rows("oak.scratch")) == 2
+    assert "wdf__client_id looks like" in result.failures["oak/returns"].lower()
+    assert project.rows("oak.woods") == [(1, "elm"), (2, "oak")] and result.codes == {"not_listed_as_shared"}
 
 
-@pytest.mark.many_runs
-def test_gooddatas_sample_with_its_own_client_column_is_refused(project):
-    returns = csv_rows("data/gooddata/returns.csv", ["wdf__client_id", "return_id"])
-    project.db.table("out_returns", "wdf__client_id text, return_id text", returns)
-    segment(project, workspaces=["merchant__electronics", "merchant__clothing"])
-    assert "wdf__client_id" in project.run(code=1).failures["merchant__clothing/returns"].lower()
-    assert project.workspace_relations() == {}
+@pytest.mark.long
+def test_a_registry_that_names_a_reader_needs_targets_and_still_hands_over(emulated):
+    def with_tenants(client, **settings):
+        registry = emulated.registry({"workspace_id": "one", "client_id": client, "reader_role": f"{client}_reader"})
+        inline = [{"client_id": "ash", "snowflake_share": "ash_share"}]
+        emulated.configure(segments={"c": {"workspaces": registry, **settings}, "d": {"workspaces": inline}})
+
+    emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
+    with_tenants("elm")
+    assert "outstage_segments.c.targets" in emulated.dbt("run", "--select", "outstage_load_results", succeeds=False)
+    assert (sent(emulated, "grant"), emulated.workspace_relations()) == ([], {})
+
+    with_tenants("elm", targets=["dev"])
+    assert "outstage_segments.d.targets" in emulated.run(code=1).failures["d"] and emulated.rows("one.t") == [(1,)]
+
+    with_tenants("oak")
+    sent(emulated, "")
+    emulated.run("c", code=1)
+    assert {text.split()[0] for text in sent(emulated, "grant|revoke")} == {"revoke"} and emulated.rows("one.t") == []
 
 
-@pytest.mark.parametrize("load_as", ["table", "view"])
-def test_clients_rows_are_found_when_they_come_later_lie_in_history_or_gain_a_reader(duck, load_as):
-    duck.db.table("out_late", "owner text", [("nobody",)])
-    duck.db.table("out_log", "x__timestamp time, owner text", [(at("10:00"), "elm")])
-    duck.db.table("out_early", "owner text", [("elm",), ("ash",)])
-    segment(duck, load_as=load_as)
-    duck.run()
-    before = contents(duck, is_workspace)
-
-    duck.db.table("out_late", "owner text", [("elm",), ("oak",)])
-    duck.db.table("out_log", "x__timestamp time, owner text", [(at("11:00"), "oak")])
-    segment(duck, load_as=load_as, workspaces=["elm", "oak", "ash"])
-
-    assert len(duck.run(code=1).failures) == 9 and contents(duck, is_workspace) == before
-    assert "holds the IDs of 2 clients" in duck.dbt("run", succeeds=False)
-
-
-def test_one_client_alone_gets_any_object_but_another_segments_client_counts(duck):
+@pytest.mark.long
+def test_without_strict_one_client_alone_gets_any_object_but_another_segments_client_counts(duck):
     duck.db.table("out_t", "tenant_id text", [("elm",), ("oak",)])
-    duck.configure(segments={"a": {"workspaces": ["elm"]}})
+    duck.configure(segments={"a": {"workspaces": ["elm"], "strict": False}})
     assert duck.run().warnings == ""
 
-    duck.configure(segments={"a": {"workspaces": ["elm"]}, "b": {"workspaces": ["oak"]}})
+    duck.configure(
+        segments={name: {"workspaces": [client], "strict": False} for name, client in [("a", "elm"), ("b", "oak")]}
+    )
     assert "looks like a client column" in duck.command("validate", code=1).json["exports"]["b"]["problems"][0]
     assert list(duck.run(code=1).failures) == ["elm/t", "oak/t"]
 
@@ -78,14 +105,14 @@ def test_workspaces_without_client_ids_count_as_different_clients(duck):
     duck.db.table("out_t", "tenant_id text", [("elm",), ("oak",)])
     duck.db.table("tenants", "workspace_id text", [("one",), ("two",)])
     duck.write("models/s.yml", f"sources: [{{name: app, schema: {duck.db.schema}, tables: [{{name: tenants}}]}}]")
-    segment(duck, workspaces={"source": ["app", "tenants"]})
+    segment(duck, workspaces={"source": ["app", "tenants"]}, strict=False)
     assert list(duck.run(code=1).failures) == ["one/t", "two/t"]
 
 
 def test_strict_refuses_a_number_column_that_would_give_007s_rows_to_7(duck):
     duck.write("models/out_t.sql", "select 7 as x__client_id, 1 as n")
     workspaces = [{"workspace_id": "bond", "client_id": "007"}, {"workspace_id": "seven", "client_id": "7"}]
-    segment(duck, strict=True, models=["out_t"], workspaces=workspaces)
+    segment(duck, models=["out_t"], workspaces=workspaces)
     assert "column_types" in duck.run("--build", code=1).failures["seven/t"]
     assert duck.workspace_relations() == {}
 
@@ -100,7 +127,7 @@ def test_a_model_in_one_workspace_does_not_put_off_anothers_handover(duck):
     assert "dbt builds t as" in duck.run(code=1).failures["c"] and duck.rows("one.t") == []
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_models_name(project):
     for version in (1, 2):
         project.write(f"models/out_orders_v{version}.sql", f"select 'elm' as x__client_id, {version} as n")
@@ -110,7 +137,7 @@ def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_m
     project.write("models/out_other.sql", "select 'elm' as x__client_id, 1 as n")
     project.db.table("out_scratch", "x__client_id text, n int", [("elm", 1)])
     project.db.table("out_days", "n int", [(1,)])
-    settings = {"strict": True, "models": ["out_orders", "out_products"], "workspaces": ["elm"]}
+    settings = {"models": ["out_orders", "out_products"], "workspaces": ["elm"]}
     segment(project, shared=["out_days"], **settings)
 
     assert "out_products: it is not split by client" in project.dbt("run", succeeds=False)
@@ -121,7 +148,8 @@ def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_m
     assert (sorted(result.parts), result.warnings) == (["elm/days", "elm/orders", "elm/products"], "")
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_a_moved_key_warns_and_with_global_keys_has_one_owner(project):
     project.db.table("out_t", KEYED, [("elm", at("10:00"), False, 1), ("elm", at("10:00"), False, 2)])
     segment(project, load_as="view")
@@ -148,7 +176,7 @@ def test_keys_that_clients_have_always_shared_draw_no_warning(duck):
     assert duck.run().warnings == ""
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 def test_a_model_in_a_workspaces_schema_is_refused_or_told_and_never_dropped(project):
     def with_model(name, **settings):
         for path in (project.folder / "models").glob("*.sql"):
@@ -165,9 +193,9 @@ def test_a_model_in_a_workspaces_schema_is_refused_or_told_and_never_dropped(pro
     project.dbt("run", "--select", "orders")
     assert "dbt builds orders as" in project.run(code=1).failures["c"]
 
-    with_model("costs", strict=True, shared=["out_orders"])
-    assert "Give that client another workspace_id" in project.run(code=1).failures["c"]
     with_model("costs")
+    assert "Give that client another workspace_id" in project.run(code=1).failures["c"]
+    with_model("costs", strict=False)
     assert project.run().codes == {"model_in_workspace"} and project.rows("marts.orders") == [(1,)]
 
     with_model("orders", workspaces=["elm"])
@@ -175,7 +203,8 @@ def test_a_model_in_a_workspaces_schema_is_refused_or_told_and_never_dropped(pro
     assert "marts.orders" in project.workspace_relations()
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_a_seed_that_reads_007_as_7_is_refused_until_its_column_is_text(project):
     project.write("seeds/tenants.csv", "workspace_id,client_id\nbond,007\n")
     project.db.table("out_a", "x__client_id text, n int", [("7", 7)])
@@ -191,12 +220,16 @@ def test_a_seed_that_reads_007_as_7_is_refused_until_its_column_is_text(project)
     assert (project.rows("bond.a"), project.rows("bond.b")) == ([], [(1,)])
 
 
-@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("load_as", ["table", "view"])
 def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_as):
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     for client in ("elm", "oak"):
         segment(
-            emulated, load_as=load_as, workspaces=[{"workspace_id": "one", "client_id": client, "reader_role": "r"}]
+            emulated,
+            load_as=load_as,
+            targets=["dev"],
+            workspaces=[{"workspace_id": "one", "client_id": client, "reader_role": "r"}],
         )
         emulated.run()
         statements = sent(emulated, r"create or replace [a-z ]+ db\.one\.t |grant select")
@@ -209,9 +242,9 @@ def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_
 @pytest.mark.long
 def test_only_a_missing_role_excuses_a_failed_revoke(emulated, monkeypatch):
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
-    segment(emulated, workspaces=[{"workspace_id": "one", "client_id": "elm", "reader_role": "old"}])
+    segment(emulated, targets=["dev"], workspaces=[{"workspace_id": "one", "client_id": "elm", "reader_role": "old"}])
     emulated.run()
-    segment(emulated, workspaces=[{"workspace_id": "one", "client_id": "oak", "reader_role": "new"}])
+    segment(emulated, targets=["dev"], workspaces=[{"workspace_id": "one", "client_id": "oak", "reader_role": "new"}])
 
     with refusing(monkeypatch, "revoke", "Schema 'DB.ONE' does not exist or not authorized."):
         assert "Revoking access failed" in emulated.run(code=1).failures["one/t"]

@@ -23,7 +23,6 @@ def data(project):
     return contents(project, lambda name: is_workspace(name) or "snapshot" in name or "slices" in name)
 
 
-@pytest.mark.many_runs
 def test_one_future_date_hides_no_later_row(project):
     project.db.table("out_t", KEYED, [("elm", at("06:00"), False, 0), ("elm", "2036-01-01", False, 1000)])
     segment(project, workspaces=["elm"])
@@ -36,7 +35,8 @@ def test_one_future_date_hides_no_later_row(project):
     assert project.db.value("select watermark from {s}.outstage_workspace_tables") == datetime(2026, 3, 5, 7)
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_a_cast_that_changes_history_is_held_until_it_is_accepted_or_reset(project):
     hours = [("elm", at("10:00"), datetime(2026, 3, 1 + n // 24, n % 24)) for n in range(48)]
     project.db.table("out_hours", "x__client_id text, x__timestamp time, cp__at time", hours)
@@ -59,7 +59,7 @@ def test_a_cast_that_changes_history_is_held_until_it_is_accepted_or_reset(proje
     assert (project.rows("elm.prices"), project.rows("elm.hours")) == ([(1, 3)], [])
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 def test_a_timestamp_that_becomes_a_date_is_held_since_history_would_outrank_every_edit(project):
     def stage(kind, time, value):
         for name, column in [("keyed", "cp__id"), ("log", "id")]:
@@ -97,7 +97,7 @@ def test_strict_holds_a_dropped_column_and_plain_dbt_can_accept_it(duck):
     duck.write(
         "models/out_t.sql", "select 'elm' as x__client_id, date '2026-03-05' as x__timestamp, 1 as cp__id, 2 as n"
     )
-    segment(duck, strict=True, models=["out_t"])
+    segment(duck, models=["out_t"])
     duck.dbt("run")
     duck.write("models/out_t.sql", "select 'elm' as x__client_id, date '2026-03-05' as x__timestamp, 1 as cp__id")
 
@@ -109,14 +109,14 @@ def test_strict_holds_a_dropped_column_and_plain_dbt_can_accept_it(duck):
     assert duck.rows("elm.t") == [(1,)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("load_as", ["table", "view"])
-@pytest.mark.many_runs
 def test_an_object_that_shrinks_warns_or_is_held_and_accepting_counts_once(project, load_as):
     def stage(count):
         project.db.table("out_t", "x__client_id text, n int", [(("elm", "oak")[n % 2], n) for n in range(count)])
 
     stage(20)
-    segment(project, load_as=load_as)
+    segment(project, load_as=load_as, strict=False)
     project.run()
     stage(9)
     assert "from 20 to 9, a loss of more than half" in project.run().warnings
@@ -133,11 +133,12 @@ def test_an_object_that_shrinks_warns_or_is_held_and_accepting_counts_once(proje
     assert len(project.rows("elm.t")) == 4
 
 
+@pytest.mark.long
 def test_deletions_a_new_shape_and_mangled_client_ids_shrink_an_object_too(duck):
     for name in ("deleted", "reshaped", "mangled"):
         duck.db.table(f"out_{name}", KEYED, [("elm", at("10:00"), False, key) for key in range(3)])
     duck.db.sql("alter table {s}.out_reshaped drop x__timestamp; alter table {s}.out_mangled drop x__timestamp")
-    segment(duck, max_shrink=0.5)
+    segment(duck)
     duck.run()
     before = data(duck)
 
@@ -161,45 +162,15 @@ def test_new_settings_are_checked_and_accept_cannot_stand_in_the_project(duck):
         assert advice in problems
 
 
-def with_model(project, path="models/out_t.sql", rows="select * from {{ source('app', 'raw') }}"):
+def with_model(project):
     project.write("models/s.yml", f"sources: [{{name: app, schema: {project.db.schema}, tables: [{{name: raw}}]}}]")
-    project.write(path, "{{ config(materialized='table') }}" + rows)
+    project.write("models/out_t.sql", "{{ config(materialized='table') }} select * from {{ source('app', 'raw') }}")
     project.db.table("raw", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     segment(project, models=["out_t"])
 
 
-@pytest.mark.many_runs
-def test_a_build_of_only_some_rows_or_models_publishes_nothing(project, monkeypatch):
-    with_model(project)
-    project.run("--build")
-    project.db.sql("update {s}.raw set n = 3")
-
-    for variable, value, cause in [
-        ("DBT_EMPTY", "true", "DBT_EMPTY is set"),
-        ("DBT_ENGINE_SAMPLE", "1 day", "DBT_ENGINE_SAMPLE is set"),
-        ("DBT_EXCLUDE_RESOURCE_TYPES", "model", "did not run out_t"),
-    ]:
-        with monkeypatch.context() as patch:
-            patch.setenv(variable, value)
-            assert cause in project.run("--build", code=1).failures["c"]
-    assert (project.rows("elm.t"), project.db.value("select count(*) from {s}.out_t")) == ([(1,)], 2)
-
-    monkeypatch.setenv("DBT_EMPTY", "false")
-    assert project.run("--build").updated == ["elm/t", "oak/t"]
-
-
-@pytest.mark.many_runs
-def test_a_model_in_a_folder_with_a_space_and_a_comma_is_built(project):
-    with_model(project, "models/Client Exports, EU/out_t.sql", "select * from {{ ref('base') }}")
-    project.write("models/base.sql", "{{ config(materialized='ephemeral') }} select * from {{ source('app', 'raw') }}")
-    project.dbt("run", "--select", "out_t")
-    project.db.sql("update {s}.raw set n = 3")
-    project.run("--build")
-    assert project.rows("elm.t") == [(3,)]
-
-
+@pytest.mark.long
 @pytest.mark.parametrize("has_loaded", [True, False])
-@pytest.mark.many_runs
 def test_a_failed_build_stays_failing_and_keeps_its_flag_until_all_are_retried(project, has_loaded):
     with_model(project)
     tests = {"name": "out_t", "columns": [{"name": "n", "data_tests": ["not_null"]}]}

@@ -34,7 +34,6 @@
             "statement": outstage.record_format_1_providers(state.providers, state.ledger),
         },
         outstage.added_column(2, state, "objects", "has_global_keys", "boolean"),
-        outstage.added_column(2, state, "objects", "predates_guard", "boolean"),
         outstage.added_column(2, state, "objects", "needs_recheck", "boolean"),
         {
             "format": 2,
@@ -68,10 +67,10 @@
     ) as routes
 {% endmacro %}
 
-{# Objects that format 2 records have both marks already. #}
+{# Objects that format 2 records have the mark already. #}
 {% macro mark_format_1_objects(objects) %}
     update {{ objects }}
-    set predates_guard = snapshot_name is not null and not has_client_id, needs_recheck = snapshot_name is not null
+    set needs_recheck = snapshot_name is not null
     where needs_recheck is null
 {% endmacro %}
 

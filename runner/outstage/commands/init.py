@@ -15,8 +15,7 @@ vars:
       model: api_usage_metrics  # has EVENT_TIME, METRIC_TYPE and METRIC_VALUE
   outstage_segments:
     customers:
-      models: [out_orders]      # x__client_id says whose each row is
-      strict: true              # publishes only what is listed, and holds a sudden loss of rows
+      models: [out_orders]      # all that is published; x__client_id says whose each row is
       workspaces: [elm, oak]    # your customers, by client ID
       files:
         url: exports            # gets a folder for each customer; or s3://, gs://, az://

@@ -14,7 +14,7 @@ from outstage.ingestion import ingest_window
 from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
 from outstage.project import DbtOptions
 from outstage.session import Run, Session, open_session
-from outstage.upstream import UpstreamBuilds
+from outstage.upstream import UpstreamBuilds, event_readers
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ def run_exports(session: Session, request: Request, watch: Watch | None = None) 
             if request.accept and not session.problems:
                 objects = sorted({found for name in segments for found in Run(session).api.stage_names(name)})
                 session.accept(request.accept, [*datasets, *objects], "chosen dataset or stage object")
-        builds = UpstreamBuilds(session, [datasets, segments]) if request.build and not session.problems else None
-        jobs = [Job(name, partial(_export, name, request, builds)) for name in [*datasets, *segments]]
+        builds, unread = UpstreamBuilds(datasets, segments), list(datasets)
+        jobs = [Job(name, partial(_export, name, request, builds, unread)) for name in [*datasets, *segments]]
         summaries = run_jobs(session, jobs, request.dry_run)
         watch.after_exports(summaries, is_whole=not request.workspaces)
         return summaries
@@ -120,8 +120,9 @@ def _chosen_exports(session: Session, request: Request) -> tuple[list[str], list
     return datasets, segments
 
 
-def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run, outcome: Outcome) -> None:
-    if builds:
+def _export(name: str, request: Request, builds: UpstreamBuilds, unread: list[str], run: Run, outcome: Outcome) -> None:
+    """`unread` has this run's datasets that are not ingested. By a segment's turn, those have failed."""
+    if request.build:
         builds.build_for(name, run)
     dataset = run.session.datasets.get(name)
     if run.dry_run:
@@ -138,8 +139,10 @@ def _export(name: str, request: Request, builds: UpstreamBuilds | None, run: Run
         destination.prepare()
     if dataset:
         ingest_window(run, outcome, dataset, request.full)
+        unread.remove(name)
     else:
-        run.api.distribute(name, request.full, request.workspaces, request.reset, applied)
+        failed_inputs = dict.fromkeys(event_readers(run, name), unread[0]) if unread else {}
+        run.api.distribute(name, request.full, request.workspaces, request.reset, applied, failed_inputs)
         outcome.parts = None
     for destination in destinations:
         destination.send(outcome)

@@ -2,9 +2,10 @@
 
 import functools
 import gc
-import os
+import io
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,8 @@ class DbtOptions:
 
     def arguments(self) -> list[str]:
         given = [(f"--{name.replace('_', '-')}", value) for name, value in asdict(self).items() if value]
-        # dbt stays off the terminal, which would also silence its log file unless that has a level of its own.
-        logging = ["--log-level", "none", "--log-level-file", os.environ.get("DBT_LOG_LEVEL_FILE", "debug")]
-        return [*(word for pair in given for word in pair), *logging, "--no-write-json"]
+        # A deferred model is another target's, whose rows this target must not publish.
+        return [*(word for pair in given for word in pair), "--no-defer", "--no-favor-state", "--no-write-json"]
 
 
 @functools.cache
@@ -68,10 +68,12 @@ class DbtProject:
         from dbt.events.logging import setup_event_logger
         from dbt.flags import get_flags
 
-        outcome = dbtRunner(**runner_options).invoke([*arguments, *self._options.arguments()])
-        if current_adapter():
-            # dbt closes its log with each command, and the macros' SQL belongs in it too.
-            setup_event_logger(get_flags())
+        # Keeps dbt off the terminal. --log-level would also override the user's settings for the log file.
+        with redirect_stdout(io.StringIO()):
+            outcome = dbtRunner(**runner_options).invoke([*arguments, *self._options.arguments()])
+            if current_adapter():
+                # dbt closes its log with each command, and the macros' SQL belongs in it too.
+                setup_event_logger(get_flags())
         return outcome
 
     def _parse(self) -> Any:
@@ -88,7 +90,6 @@ class DbtProject:
             raise BadSetup(
                 f"{self.parse_error}\nOutstage cannot locate export_summary, so no summary row was written."
             ) from None
-
 
     def _parse_package_alone(self) -> Any:
         """Leaves out everyone else's models but keeps their macros and config, which name our schema."""
@@ -147,9 +148,8 @@ class DbtProject:
     def upstream(self, node_ids: Iterable[str]) -> set[str]:
         return building.upstream(self._manifest, node_ids)
 
-    def build(self, node_ids: set[str], hooks: set[str], on_node: Callable[[str], None]) -> dict[str, str]:
-        """Runs `dbt build` on just these nodes, with the named on-run hooks. Returns why each failed node failed."""
-        return building.build(self._manifest, self._invoke, node_ids, hooks, on_node)
+    def build(self, node_ids: set[str], on_node: Callable[[str], None]) -> dict[str, str]:
+        return building.build(self._manifest, self._invoke, node_ids, on_node)
 
     def close(self) -> None:
         self.connections.close_all()

@@ -16,9 +16,6 @@ models:
   - name: step_outranked_rows
     description: The step outranked_rows.
     config: *step
-  - name: step_client_values
-    description: The step client_values.
-    config: *step
 
 unit_tests:
   - name: rows_that_lose_their_workspace_count_as_lost
@@ -177,38 +174,3 @@ unit_tests:
       rows: |
         message
         "1 row did not load, since a version dated as late as 2026-03-09T00:00:00.000000Z is newer. If that date is wrong, correct it and discard the history: outstage run shops --reset out_t"
-
-  - name: two_clients_ids_in_a_text_column_are_evidence
-    model: step_client_values
-    config: *test
-    given:
-      - input: ref('input_snapshot')
-        format: sql
-        rows: |
-          select * from (values
-            ('', timestamp '2026-03-01', false, 1, 'elm'),
-            ('', timestamp '2026-03-01', false, 2, 'oak')
-          ) as given(x__client_id, x__timestamp, x__deleted, id, note)
-    expect:
-      format: csv
-      rows: |
-        code
-        holds_clients_rows
-
-  - name: one_clients_id_is_not
-    model: step_client_values
-    config: *test
-    given:
-      - input: ref('input_snapshot')
-        format: sql
-        rows: |
-          select * from (values
-            ('', timestamp '2026-03-01', false, 1, 'elm'),
-            ('', timestamp '2026-03-01', false, 2, 'elm'),
-            ('', timestamp '2026-03-01', false, 3, 'Oak'),
-            ('', timestamp '2026-03-01', true, 4, 'oak')
-          ) as given(x__client_id, x__timestamp, x__deleted, id, note)
-    expect:
-      format: csv
-      rows: |
-        code

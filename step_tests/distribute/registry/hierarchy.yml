@@ -10,6 +10,9 @@ models:
   - name: step_outside_parents
     description: The step outside_parents.
     config: *step
+  - name: step_untargeted_readers
+    description: The step untargeted_readers.
+    config: *step
   - name: step_workspace_slices
     description: The step workspace_slices.
     config: *step
@@ -72,6 +75,22 @@ unit_tests:
       rows: |
         code,subject
         parent_outside_segment,shops
+
+  - name: readers_in_a_segment_are_one_finding_and_another_segments_none
+    model: step_untargeted_readers
+    config: *test
+    given:
+      - input: ref('step_registry')
+        format: sql
+        rows: |
+          select * from (values
+          ('shops', 'a', null, null), ('shops', 'b', null, 'S'), ('shops', 'c', 'R', null), ('banks', 'd', 'R', null)
+          ) as given(segment, workspace_id, reader_role, snowflake_share)
+    expect:
+      format: csv
+      rows: |
+        code,subject
+        targets_required,shops
 
   - name: a_parents_measures_add_up_and_a_shared_object_counts_once
     model: step_workspace_slices

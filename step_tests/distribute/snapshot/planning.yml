@@ -129,7 +129,7 @@ unit_tests:
         rows: |
           select *, 'shops' as segment, 'out_' || table_name as object_name, has_client_id as once_had_client_id,
             'v1' as snapshot_name, 1 as snapshot_version,
-            false as has_global_keys, false as predates_guard, false as needs_recheck
+            false as has_global_keys, false as needs_recheck
           from (values
             ('mirrored', 'full', 'hash', true, true),
             ('steady', 'upsert', 'hash', true, true),
@@ -184,7 +184,7 @@ unit_tests:
         rows: |
           select *, 'out_' || table_name as object_name, once_had_client_id as has_client_id, 'hash' as shape_hash,
             true as has_snapshot, 'v1' as snapshot_name, 1 as snapshot_version,
-            false as has_global_keys, false as predates_guard, false as needs_recheck
+            false as has_global_keys, false as needs_recheck
           from (values
             ('removed', 'renamed', 'append', true),
             ('removed', 'renamed_full', 'full', false),

@@ -18,7 +18,7 @@ models:
     config: *step
 
 unit_tests:
-  - name: an_unlisted_object_warns_and_one_with_a_client_column_fails_unless_it_predates_the_guard
+  - name: an_unlisted_object_warns_and_one_with_a_client_column_fails
     model: step_unsplit_objects
     config: &test
       enabled: *in_this_repository
@@ -28,15 +28,15 @@ unit_tests:
         rows: |
           select *, false as has_client_id, false as had_client_id, not is_shared as is_unvouched
           from (values
-            ('plain', false, false), ('listed', true, false), ('tenants', false, false), ('demo', false, false), ('old', false, true)
-          ) as given(object_name, is_shared, predates_guard)
+            ('plain', false), ('listed', true), ('tenants', false), ('demo', false)
+          ) as given(object_name, is_shared)
       - input: ref('step_stage_fields')
         format: sql
         rows: |
           select *, field_name as column_name
           from (values
             ('plain', 'oauth_client_id'), ('listed', 'client_id'), ('tenants', 'account__Tenant ID'),
-            ('demo', 'wdf__region'), ('old', 'client_id')
+            ('demo', 'wdf__region')
           ) as given(object_name, field_name)
     expect:
       format: csv
@@ -45,7 +45,6 @@ unit_tests:
         warning,not_listed_as_shared,plain
         problem,holds_clients_rows,tenants
         problem,holds_clients_rows,demo
-        warning,holds_clients_rows,old
 
   - name: strict_keeps_listed_objects_and_the_latest_version_under_the_models_name
     model: step_listed_objects

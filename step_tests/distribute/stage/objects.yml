@@ -151,7 +151,7 @@ unit_tests:
           subject: shops
           message: >-
             out_orders has several versions, so out_orders_v2 is published too, as orders_v2, and dbt may build it
-            after that. To publish only the latest, under the model's own name, give the segment strict: true.
+            after that. To publish only the latest, under the model's own name, remove strict: false.
         - code: unlisted_model
           subject: shops
           message: dbt may build out_calendar after it is distributed. Add it to outstage_segments.shops.models.

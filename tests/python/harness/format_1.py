@@ -31,12 +31,13 @@ VISITS = "x__client_id text, x__timestamp time, page text"
 CLIENTS = ["elm", "oak", "ash", "fir", "yew"]
 
 
-def configure(project, hub, with_leavers=False):
+def configure(project, hub, with_leavers=False, is_first_release=False):
     """oak and fir leave the registries, and yew is never in one."""
 
     def segment(load_as, stays, leaves):
         workspaces = [{"client_id": stays, "reader_role": f"{stays}_reader"}, *[leaves] * with_leavers]
-        return {"schema": project.db.schema, "load_as": load_as, "workspaces": workspaces, "shared": ["out_days"]}
+        settings = {"schema": project.db.schema, "load_as": load_as, "workspaces": workspaces, "shared": ["out_days"]}
+        return settings if is_first_release else settings | {"targets": ["dev"]}
 
     project.configure(
         {"m": project.dataset(lookback_days=2, deliver=hub.settings())},
@@ -78,12 +79,13 @@ def first_release(project):
 def run_release(project, hub):
     with first_release(project) as run:
         make_history(project, hub, run)
+    configure(project, hub)
 
 
 def make_history(project, hub, run):
     """Two runs nine days apart, which leave something in every state table but the open runs."""
     db = project.db
-    configure(project, hub, with_leavers=True)
+    configure(project, hub, with_leavers=True, is_first_release=True)
     early, late = "2026-03-01 10:00:00", "2026-03-10 10:00:00"
     db.table("metrics", EVENTS, [(early, "cost", 1, None, '{"team":"é"}'), (late, "cost", 2, "leaves", None)])
     db.table("out_orders", ORDERS, [(client, early, False, key, key) for client in CLIENTS for key in (1, 2)])
@@ -94,7 +96,7 @@ def make_history(project, hub, run):
     run("2026-03-01T12:00:00Z", code=0)
 
     # The stage now holds recent changes only, and key 2 is deleted.
-    configure(project, hub)
+    configure(project, hub, is_first_release=True)
     rows = [(late, "cost", 3, None, '{"team":"é"}'), (late, "cost", 4, "refused", None), (late, "cost", None, "", None)]
     db.table("metrics", EVENTS, rows)
     db.table("out_orders", ORDERS, [(client, late, key == 2, key, key) for client in CLIENTS for key in (2, 3)])

@@ -26,4 +26,4 @@ def set_up(project, config=None, **settings):
 
 def configure(project, config=None, **settings):
     segment = {"models": ["out_orders", "out_days"], "shared": ["out_days"], "workspaces": {"model": "tenants"}}
-    project.configure({"m": {"model": "usage"}}, {"c": {**segment, "strict": True, **settings}}, project=config)
+    project.configure({"m": {"model": "usage"}}, {"c": {**segment, **settings}}, project=config)

@@ -48,7 +48,6 @@
                 {{ outstage.is_in("layouts.object_name", reset_objects) }} as is_reset,
                 {{ outstage.is_in("layouts.object_name", given_segment.global_keys) }} as wants_global_keys,
                 coalesce(stored.has_global_keys, false) as had_global_keys,
-                coalesce(stored.predates_guard, false) as predates_guard,
                 coalesce(stored.needs_recheck, false) as needs_recheck,
                 stored.shape_hash as stored_shape,
                 stored.load_mode as stored_mode,
@@ -119,8 +118,6 @@
         "has_new_fields": "boolean",
         "keeps_history": "boolean",
         "is_reset": "boolean",
-        "is_unvouched": "boolean",
-        "predates_guard": "boolean",
         "needs_recheck": "boolean",
     }) }}
 {% endmacro %}

@@ -22,7 +22,6 @@
         "snapshot_name": "text",
         "snapshot_version": "integer",
         "has_global_keys": "boolean",
-        "predates_guard": "boolean",
         "needs_recheck": "boolean",
     }) }}
 {% endmacro %}

@@ -1,8 +1,8 @@
 {#
-    The stage under `strict`: only the objects in `models` or `shared`. A versioned model is its latest version, under
-    the model's own name.
+    The stage under `strict`: the objects in `models` or `shared`, or every one where the segment has no `models`. A
+    versioned model is its latest version, under the model's own name.
 #}
-{% macro listed_objects(stage_objects, models, shared_objects, prefix) %}
+{% macro listed_objects(stage_objects, models, shared_objects, prefix, lists_models=true) %}
     with
         models as (select * from {{ models }} as given_models where is_in_stage),
 
@@ -20,6 +20,15 @@
             select coalesce(versioned.alias, shared.object_name)
             from {{ shared_objects }} as shared
             left join versioned on shared.object_name = versioned.object_name
+            {% if not lists_models %}
+                union
+                select objects.object_name
+                from {{ stage_objects }} as objects
+                left join models on objects.object_name = models.alias
+                left join models as latest on models.model_name = latest.model_name and latest.is_latest_version
+                left join versioned on objects.object_name = versioned.object_name
+                where objects.object_name = coalesce(versioned.alias, latest.alias, objects.object_name)
+            {% endif %}
         ),
 
         named as (

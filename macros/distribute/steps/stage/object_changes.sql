@@ -19,7 +19,6 @@
         staged.object_name,
         false as is_retired,
         staged.has_client_id or coalesce(stored.once_had_client_id, false) as once_had_client_id,
-        false as predates_guard,
         false as needs_recheck,
         stored.table_name is null as is_new
     from staged
@@ -31,7 +30,7 @@
 
     union all
 
-    select segment, table_name, identifier, object_name, true, once_had_client_id, predates_guard, needs_recheck, false
+    select segment, table_name, identifier, object_name, true, once_had_client_id, needs_recheck, false
     from stored
     where not is_retired and table_name not in (select table_name from staged)
 {% endmacro %}

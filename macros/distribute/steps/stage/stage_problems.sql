@@ -4,9 +4,8 @@
         'empty_stage' as code,
         {{ outstage.literal(segment.name) }} as subject,
         {{ outstage.say(
-            "no table or view of {place} starts with {prefix} and is in models or shared, as strict asks."
-            ~ " List the stage."
-            if segment.strict
+            "no table or view of {place} starts with {prefix} and is in models or shared. List the stage."
+            if segment.strict and segment.lists_models
             else "no table or view of {place} starts with {prefix}. Build the stage, or correct schema or prefix.",
             place=outstage.literal(location | join(".")),
             prefix=outstage.literal(segment.prefix),

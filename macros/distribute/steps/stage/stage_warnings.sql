@@ -38,7 +38,7 @@
             {{ segment_name }},
             {{ outstage.say(
                 "{model_name} has several versions, so {alias} is published too, as {table_name}, and dbt may build it"
-                ~ " after that. To publish only the latest, under the model's own name, give the segment strict: true.",
+                ~ " after that. To publish only the latest, under the model's own name, remove strict: false.",
                 table_name="substr(alias, " ~ (segment.prefix | length + 1) ~ ")",
             ) }}
         from models

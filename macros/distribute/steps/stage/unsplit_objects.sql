@@ -2,17 +2,29 @@
     A rule: an object has no x__client_id, so it goes to every workspace, and `shared` does not say that it should.
     Each finding has a topic, problem or warning. An object that has lost the column is history_problems' concern.
 #}
-{% macro unsplit_objects(snapshot_plan, stage_fields, segment) %}
+{% macro unsplit_objects(snapshot_plan, stage_fields, workspaces, segment) %}
     {% set client_column = segment.client_column or "x__client_id" %}
-    {# A client_column that no object has is mistyped, and would send every row to everyone. #}
-    {% set is_strict = (
-        outstage.literal(segment.strict) if segment.strict or client_column == "x__client_id"
-        else "(select count(*) = 0 from " ~ snapshot_plan ~ " as planned where has_client_id)"
-    ) %}
     with
+        {# GoodData's single-workspace mode has no clients to tell apart. #}
+        audience as (
+            select count(*) = 1 and count(client_id) = 0 as is_single_workspace from {{ workspaces }} as workspaces
+        ),
+
+        {# A client_column that no object has is mistyped, and would send every row to everyone. #}
+        stage as (
+            select
+                {{ outstage.literal(client_column != "x__client_id") }}
+                and not {{ outstage.any_row("has_client_id") }} as lacks_client_column
+            from {{ snapshot_plan }} as planned
+        ),
+
         objects as (
-            select *, {{ is_strict }} as is_strict
+            select
+                *,
+                ({{ outstage.literal(segment.strict) }} or lacks_client_column) and not is_single_workspace as is_strict
             from {{ snapshot_plan }} as snapshot_plan
+            cross join audience
+            cross join stage
             where not (has_client_id or had_client_id or is_shared)
         ),
 
@@ -32,10 +44,12 @@
         object_name as subject,
         'it is not split by client' || {{ outstage.unsplit_advice(segment.name, client_column) }} as message
     from objects
-    where is_strict or (is_unvouched and object_name not in (select object_name from client_columns))
+    where
+        is_strict
+        or (is_unvouched and not is_single_workspace and object_name not in (select object_name from client_columns))
     union all
     select
-        case when predates_guard then 'warning' else 'problem' end,
+        'problem',
         'holds_clients_rows',
         objects.object_name,
         {{ outstage.say("its column {column_name} looks like a client column") }}

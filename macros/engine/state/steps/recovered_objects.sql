@@ -23,7 +23,6 @@
         end as load_mode,
         cast(null as varchar) as shape_hash,
         false as has_global_keys,
-        false as predates_guard,
         false as needs_recheck
     from {{ snapshot_contents }} as contents
     left join keyed on {{ outstage.agreeing("contents", "keyed", ["segment", "table_name"]) }}

@@ -1,0 +1,1 @@
+{{ outstage.untargeted_readers(ref("step_registry"), "shops") }}
