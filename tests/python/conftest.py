@@ -58,8 +58,9 @@ def snow(open_project, request):
     return open_project(Snowflake(None if has_account() else request.getfixturevalue("emulator")))
 
 
-@pytest.fixture(params=["duck", "snow"])
+@pytest.fixture(params=["duck", pytest.param("snow", marks=pytest.mark.long)])
 def project(request):
+    """For a test that holds on any engine. Snowflake's turn needs the mark snowflake_too, or --every-engine."""
     return request.getfixturevalue(request.param)
 
 
@@ -69,9 +70,13 @@ def s3(monkeypatch):
         yield server
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        engine = item.callspec.params.get("project") if hasattr(item, "callspec") else None
-        if item.get_closest_marker("many_runs") and engine in ("snow", "emulated"):
-            item.add_marker("long")
+def pytest_addoption(parser):
+    parser.addoption("--every-engine", action="store_true", help="Run on Snowflake too each test that can.")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(item):
+        is_snowflakes_turn = hasattr(item, "callspec") and item.callspec.params.get("project") == "snow"
+        return not is_snowflakes_turn or item.get_closest_marker("snowflake_too") or config.getoption("every_engine")
+
+    items[:] = filter(is_wanted, items)

@@ -47,7 +47,6 @@ def with_dataset(project, state="well"):
     project.configure({"m": project.dataset()})
 
 
-@pytest.mark.many_runs
 def test_five_runs_that_go_well_fail_fail_well_and_well_send_two_alerts(project, hook):
     with_dataset(project)
     heard = []
@@ -241,22 +240,22 @@ def test_a_dead_endpoint_is_told_later_and_its_url_shows_nowhere(duck, hook, mon
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("mood", ["silent", "dripping"])
-def test_the_process_ends_although_a_server_never_does(duck, hook, mood):
+def test_the_process_ends_although_a_server_never_does(duck, hook):
     with_dataset(duck, "metric_value")
-    hook.mood = mood
     script = (
         f"import {endpoints.__name__} as e, {heartbeat.__name__} as h, outstage.cli\n"
-        "e.DEADLINE_SECONDS, h.DEADLINE_SECONDS = 5, 1\n"
+        "e.DEADLINE_SECONDS, h.DEADLINE_SECONDS = 3, 0.5\n"
         "outstage.cli.main()"
     )
-    environment = {**os.environ, "OUTSTAGE_ALERT_URLS": f"{hook.alert_url}?rto=3600"}
-    command = [sys.executable, "-c", script, *duck.arguments("run")]
+    with listening() as silent:
+        hook.mood, silent.mood = "dripping", "silent"
+        urls = f"{hook.alert_url}?rto=3600 {silent.alert_url}?rto=3600"
+        command = [sys.executable, "-c", script, *duck.arguments("run")]
+        environment = {**os.environ, "OUTSTAGE_ALERT_URLS": urls}
+        ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
 
-    ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
-
-    assert ended.returncode == 1 and len(warnings_in(ended.stderr)) == 3
-    assert "did not answer within 5 seconds" in ended.stderr and SECRET not in ended.stderr
+    assert ended.returncode == 1 and len(warnings_in(ended.stderr)) == 4
+    assert ended.stderr.count("did not answer within 3 seconds") == 2 and SECRET not in ended.stderr
 
 
 class Oracle:
@@ -286,6 +285,7 @@ class Oracle:
         return [words for words, is_due in news.items() if is_due]
 
 
+@pytest.mark.snowflake_too
 @pytest.mark.long
 def test_a_failure_that_returns_after_a_rerun_by_hand_alerts_again(project, hook, monkeypatch):
     with_dataset(project, "metric_value")

@@ -6,6 +6,7 @@ T = "2026-03-04 10:00:00"
 WITH_IDS = f"{METRICS}, event_id text"
 
 
+@pytest.mark.snowflake_too
 @pytest.mark.long
 def test_backfill_settles_duplicates_across_chunks_and_moves_no_window(project):
     rows = [
@@ -44,7 +45,6 @@ def test_the_printed_backfill_frees_a_schedule_stuck_above_max_rows(duck):
     assert result.updated == ["m"]
 
 
-@pytest.mark.many_runs
 def test_delete_waits_90_minutes_and_reports_unknown_and_returning_ids(project):
     rows = [(T, "a", 1, "k1"), (T, "a", 1, "o'k"), ("2026-03-04 11:00:00", "a", 1, "k3")]
     project.db.table("metrics", WITH_IDS, rows)

@@ -20,8 +20,8 @@ ODD_IDS = [
 ]
 
 
-@pytest.mark.many_runs
-@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("load_as", [pytest.param("table", marks=pytest.mark.snowflake_too), "view"])
 def test_any_printable_id_stays_text(project, load_as):
     near_misses = ["padded", UUID.upper(), "back\\slash"]
     project.db.table("out_orders", "x__client_id text, id int", [(c, n) for n, c in enumerate(ODD_IDS + near_misses)])
@@ -50,15 +50,17 @@ def test_any_printable_id_stays_text(project, load_as):
 
 def test_ids_are_refused_with_the_way_on(duck):
     duck.db.table("out_orders", "x__client_id text, id int", [(UUID, 1)])
+    cases = {
+        "plain": ([UUID], "gooddata", "client_ids: text"),
+        "clashing": (["a-b", "a.b"], "text", "The clients are 'a-b' and 'a.b'"),
+        "unprintable": (["c\nd"], "text", "'c?d' is not 1 to 255 printable"),
+        "workspace": ([{"client_id": "e-f", "workspace_id": "e-f"}], "text", "workspace ID 'e-f'"),
+    }
+    duck.configure(segments={name: {"workspaces": ids, "client_ids": kind} for name, (ids, kind, _) in cases.items()})
 
-    def refusal(*clients, **settings):
-        duck.configure(segments={"c": {"workspaces": list(clients), **settings}})
-        return duck.run(code=1).part["message"]
+    failures = duck.run(code=1).failures
 
-    assert "client_ids: text" in refusal(UUID)
-    assert "The clients are 'a-b' and 'a.b'" in refusal("a-b", "a.b", client_ids="text")
-    assert "'a?b' is not 1 to 255 printable" in refusal("a\nb", client_ids="text")
-    assert "workspace ID 'a-b'" in refusal({"client_id": "a-b", "workspace_id": "a-b"}, client_ids="text")
+    assert [name for name, (*_, cause) in cases.items() if cause not in failures[name]] == []
     assert duck.workspace_relations() == {}
 
 
@@ -73,19 +75,21 @@ def test_a_client_column_may_be_a_uuid_and_reaches_no_workspace(duck):
     assert (duck.rows("elm.orders"), duck.rows("elm.notes")) == ([(1,)], [(3,)])
 
 
-@pytest.mark.parametrize(
-    ("columns", "setting", "cause"),
-    [
-        ("account int, id int", "acount", "without acount every workspace gets every row"),
-        ("account int, x__client_id int", "account", "both x__client_id and the segment's client_column"),
-        ("account double, id int", "account", "account is DOUBLE"),
-    ],
-)
-def test_a_doubtful_client_column_publishes_nothing(duck, columns, setting, cause):
-    duck.db.table("out_orders", columns, [(1, 1), (2, 2)])
-    duck.configure(segments={"c": {"workspaces": ["1", "2"], "client_column": setting}})
+def test_a_doubtful_client_column_publishes_nothing(duck):
+    cases = {
+        "mistyped": ("account int, id int", "acount", "without acount every workspace gets every row"),
+        "both": ("account int, x__client_id int", "account", "both x__client_id and the segment's client_column"),
+        "inexact": ("account double, id int", "account", "account is DOUBLE"),
+    }
+    segments = {}
+    for name, (columns, setting, _) in cases.items():
+        duck.db.table(f"{name}_orders", columns, [(1, 1), (2, 2)])
+        segments[name] = {"workspaces": [name], "prefix": f"{name}_", "client_column": setting, "strict": False}
+    duck.configure(segments=segments)
 
-    assert cause in duck.run(code=1).failures["1/orders"]
+    failures = duck.run(code=1).failures
+
+    assert [name for name, (*_, cause) in cases.items() if cause not in failures[f"{name}/orders"]] == []
     assert duck.workspace_relations() == {}
 
 

@@ -16,7 +16,7 @@ def stage(project, time, value):
 
 @pytest.mark.long
 def test_1100_columns_load_and_change(duck):
-    duck.configure(segments={"c": {"workspaces": ["elm", "oak"]}})
+    duck.configure(segments={"c": {"workspaces": ["elm", "oak"], "shared": ["out_shared"]}})
     stage(duck, EARLY, 1)
     duck.run()
     stage(duck, LATE, 2)
@@ -27,6 +27,7 @@ def test_1100_columns_load_and_change(duck):
     assert last == {"shared": [("2",)], "keyed": [(2,)], "log": [(1,), (2,)]}
 
 
+@pytest.mark.snowflake_too
 def test_a_name_that_snowflake_bars_is_refused_there_alone(project):
     project.db.table("out_t", "x__client_id text, a__current_user text", [("elm", "ann")])
     project.configure(segments={"c": {"workspaces": ["elm"]}})

@@ -44,7 +44,6 @@ def test_rereading_stays_within_the_lookback_and_only_an_outage_leaves_a_gap(las
     assert window == Window(datetime(2026, 3, start), gap and Period(datetime(2026, 3, gap), datetime(2026, 3, 10)))
 
 
-@pytest.mark.many_runs
 def test_the_preferred_row_stays_though_its_date_leaves_the_window(project):
     rows = [("2026-03-05", "cost", 1, "a", 1), ("2026-03-01", "cost", 2, "a", 2), ("2026-03-01", "cost", 3, "b", 1)]
     project.db.table("metrics", f"{METRICS}, event_id text, revision int", rows)
@@ -71,7 +70,6 @@ def test_an_event_that_stands_twice_is_left_once(project):
     assert project.events("metric_value") == [(4,), (5,)]
 
 
-@pytest.mark.many_runs
 def test_orphans_fail_holds_a_renamed_label_until_it_is_accepted(project, hub):
     month(project, "old")
     project.configure({"m": project.dataset(orphans="fail", deliver=hub.settings())})
@@ -86,7 +84,6 @@ def test_orphans_fail_holds_a_renamed_label_until_it_is_accepted(project, hub):
     assert project.run("--full").parts["m"]["events_orphaned"] == 5
 
 
-@pytest.mark.many_runs
 def test_orphans_delete_sets_a_renamed_label_right_once_90_minutes_have_passed(project, hub):
     month(project, "old")
     project.configure({"m": project.dataset(orphans="delete", deliver=hub.settings())})
@@ -105,7 +102,7 @@ def test_orphans_delete_sets_a_renamed_label_right_once_90_minutes_have_passed(p
     hub.assert_mirrors(project)
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_orphans_delete_holds_the_loss_of_over_half_and_spares_rows_that_are_skipped_or_moved(project):
     day = "2026-03-05"
     rows = [
@@ -137,7 +134,6 @@ def test_orphans_delete_holds_the_loss_of_over_half_and_spares_rows_that_are_ski
     assert project.run("--accept", "M").part["events_deleted"] == 4
 
 
-@pytest.mark.parametrize("project", ["duck"], indirect=True)
 def test_a_held_backfill_writes_none_of_its_chunks(project):
     month(project, "old")
     project.configure({"m": project.dataset(orphans="fail", max_rows=2)})
@@ -151,7 +147,6 @@ def test_a_held_backfill_writes_none_of_its_chunks(project):
     assert project.command(*backfill, "--accept", "m").part["rows_inserted"] == 5
 
 
-@pytest.mark.many_runs
 def test_a_waiting_orphan_is_looked_for_again_before_it_goes_and_takes_no_other_event_along(project):
     month(project, "core")
     project.configure({"m": project.dataset(orphans="delete")})

@@ -115,7 +115,8 @@ def test_a_signal_during_the_summary_waits_for_it(duck):
     assert duck.summaries() == [("m", "Success")]
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
+@pytest.mark.long
 def test_a_second_run_exits_75_and_names_the_first(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.configure({"m": project.dataset()}, lease_seconds=8)
@@ -133,7 +134,8 @@ def test_a_second_run_exits_75_and_names_the_first(project):
     assert project.summaries() == [("m", "Success")]
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
+@pytest.mark.long
 def test_of_two_runs_started_together_neither_is_lost_or_doubled(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.configure({"m": project.dataset()})
@@ -150,6 +152,7 @@ def test_of_two_runs_started_together_neither_is_lost_or_doubled(project):
     assert len(project.events()) == 1
 
 
+@pytest.mark.long
 def test_a_run_that_loses_its_lease_stops(emulated):
     emulated.db.table("metrics", METRICS, [(T, "a", 1)])
     emulated.configure({"m": emulated.dataset()}, lease_seconds=4)
@@ -164,6 +167,7 @@ def test_a_run_that_loses_its_lease_stops(emulated):
     assert emulated.db.value("select token from {s}.outstage_lease") == "other"
 
 
+@pytest.mark.long
 def test_another_process_can_open_the_file_once_a_run_returns(duck):
     duck.db.table("metrics", METRICS, [(T, "a", 1)])
     duck.configure({"m": duck.dataset()})

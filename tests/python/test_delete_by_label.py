@@ -33,6 +33,7 @@ def samples(project):
     return sorted(event_id for (event_id,) in project.db.sql("select event_id from {s}.outstage_skipped_rows"))
 
 
+@pytest.mark.snowflake_too
 def test_no_table_and_no_event_at_datahub_keeps_a_deleted_label(project, monkeypatch):
     theirs = {KEY: VALUE}
     kept = [row("other", {KEY: "oak"}), row("other skipped", {KEY: "oak"}, None)]
@@ -67,7 +68,6 @@ def test_no_table_and_no_event_at_datahub_keeps_a_deleted_label(project, monkeyp
         assert tables_with(project, MARK) == []
 
 
-@pytest.mark.many_runs
 def test_a_delete_by_label_waits_asks_warns_and_takes_only_what_has_every_label(project):
     both = '{"customer": "elm", "plan": 1.50}'
     rows = [

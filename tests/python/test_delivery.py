@@ -34,7 +34,7 @@ def counts(part):
     return {key: count for key, count in part.items() if key.startswith(("events_", "deletes_")) and count}
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_datahub_follows_loads_corrections_moves_and_deletes(project, hub):
     deliver = hub.settings(batch_size=2)
     project.configure({name: project.dataset(name, deliver=deliver) for name in ("east", "west")})
@@ -71,6 +71,7 @@ def test_datahub_follows_loads_corrections_moves_and_deletes(project, hub):
     assert sorted(ledger) == project.events("event_id, dataset")
 
 
+@pytest.mark.snowflake_too
 def test_values_and_text_survive_sending_rejection_resending_and_deletion(project, hub):
     values = [0.1 + 0.2, 1e-300, 1.7976931348623157e308, 5e-324, -1 / 3, 1e16, 0.0]
     rows = [

@@ -12,7 +12,6 @@ from harness.project import METRICS
 from harness.statements import sent
 from outstage.api import Api
 
-DUCKDB = pytest.mark.parametrize("project", ["duck"], indirect=True)
 FAULTS = {"outage": 503, "rejection": 400}
 
 
@@ -34,6 +33,7 @@ def answering(status, ids):
     return lambda request: Answer(status) if ids.intersection(request.ids) else None
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("project", ["emulated"], indirect=True)
 def test_an_idle_delivery_is_one_statement_and_a_small_one_joins_only_its_runs(project, hub):
     project.configure({"m": project.dataset(deliver=hub.settings())})
@@ -53,7 +53,6 @@ def test_an_idle_delivery_is_one_statement_and_a_small_one_joins_only_its_runs(p
     hub.assert_mirrors(project)
 
 
-@DUCKDB
 @pytest.mark.parametrize(("status", "words"), [(409, ["run"]), (400, ["resend", "m", "--rejected"])])
 def test_a_deleted_event_does_not_hide_an_unsent_one_of_the_same_run(project, hub, status, words):
     project.configure({"m": project.dataset(deliver=hub.settings(batch_size=1))})
@@ -149,8 +148,8 @@ def kill(*arguments):
     raise Killed
 
 
-@DUCKDB
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [0, 1])
 def test_datahub_gets_every_change_once_whatever_came_before(project, hub, monkeypatch, seed):
     story = Story(project, hub, seed)
     troubles = [*FAULTS, "kill", "resend", *["build"] * bool(seed)]
@@ -161,7 +160,6 @@ def test_datahub_gets_every_change_once_whatever_came_before(project, hub, monke
             story.turn(kind, monkeypatch)
 
 
-@DUCKDB
 @pytest.mark.long
 @pytest.mark.parametrize("lost", ["rejected_events", "ledger"])
 def test_after_replies_are_lost_a_deleted_event_hides_no_unsent_one(project, hub, lost):

@@ -11,7 +11,6 @@ from harness.datahub import Answer, serving
 from harness.project import METRICS
 
 LATER = "2026-03-05T14:00:00Z"
-DUCKDB = pytest.mark.parametrize("project", ["duck"], indirect=True)
 
 
 @pytest.fixture
@@ -40,7 +39,6 @@ def providers(hub):
     return [event["provider"] for event in hub.events.values()]
 
 
-@pytest.mark.many_runs
 def test_a_renamed_datasets_deletes_travel_with_its_successor(project, hub):
     prepare(project, hub, 3, "old", provider="Old Name")
     project.run()
@@ -53,7 +51,6 @@ def test_a_renamed_datasets_deletes_travel_with_its_successor(project, hub):
     assert providers(hub) == ["new"] * 3 and counts(project) == [3, 0]
 
 
-@DUCKDB
 def test_deletes_that_nothing_sends_show_in_status_with_the_way_to_send_them(project, hub):
     prepare(project, hub, 3, "old")
     project.run()
@@ -69,7 +66,8 @@ def test_deletes_that_nothing_sends_show_in_status_with_the_way_to_send_them(pro
     assert hub.events == {} and project.command("status").json["stranded_deletes"] == []
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_a_provider_changes_only_once_datahub_holds_nothing_under_the_old_one(project, hub):
     prepare(project, hub, 2)
     project.run()
@@ -87,7 +85,6 @@ def test_a_provider_changes_only_once_datahub_holds_nothing_under_the_old_one(pr
     assert providers(hub) == ["API Usage"] * 3
 
 
-@pytest.mark.many_runs
 def test_no_reply_but_datahubs_own_settles_an_event(project, hub):
     prepare(project, hub, 5, batch_size=2)
     for answer, cause in [
@@ -106,7 +103,6 @@ def test_no_reply_but_datahubs_own_settles_an_event(project, hub):
     hub.assert_mirrors(project)
 
 
-@DUCKDB
 def test_bad_events_are_told_from_a_gateway_one_at_a_time_too(project, hub):
     prepare(project, hub, 3, batch_size=1)
     hub.fault = lambda request: Answer(400, json.dumps({"error": "no", "trace": request.ids[0]}))
@@ -118,7 +114,6 @@ def test_bad_events_are_told_from_a_gateway_one_at_a_time_too(project, hub):
     assert counts(project) == [0, 3]
 
 
-@DUCKDB
 def test_a_gateways_request_ids_do_not_make_its_errors_differ(project, hub):
     prepare(project, hub, 4)
     numbers = itertools.count()
@@ -127,7 +122,6 @@ def test_a_gateways_request_ids_do_not_make_its_errors_differ(project, hub):
     assert counts(project) == [0, 0]
 
 
-@DUCKDB
 def test_bad_events_that_are_refused_alike_are_set_aside_on_request_and_let_the_rest_through(project, hub, monkeypatch):
     prepare(project, hub, 0)
     project.db.insert("metrics", [(f"2026-03-05 10:0{n}:00", "good" if n == 0 else "bad", n) for n in range(8)])
@@ -142,7 +136,6 @@ def test_bad_events_that_are_refused_alike_are_set_aside_on_request_and_let_the_
     assert counts(project) == [1, 7]
 
 
-@DUCKDB
 def test_a_delete_is_settled_only_by_datahub_and_does_not_wait_for_ever(project, hub):
     prepare(project, hub, 1)
     project.run()

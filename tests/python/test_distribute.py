@@ -9,7 +9,6 @@ def column_names(project, workspace_table):
 
 
 @MODES
-@pytest.mark.many_runs
 def test_workspaces_mirror_their_slices_as_rows_and_columns_change(project, load_as):
     project.db.table(
         "out_sales",
@@ -19,7 +18,11 @@ def test_workspaces_mirror_their_slices_as_rows_and_columns_change(project, load
     project.db.table("out_calendar", "d__day int", [(1,), (2,)])
     project.db.table("outer_join", "a int", [(1,)])
     project.db.table("out_sales__dbt_tmp", "a int", [(1,)])
-    project.configure(segments={"c": {"workspaces": ["oak", "ash", "elm"], "load_as": load_as}})
+    project.configure(
+        segments={
+            "c": {"workspaces": ["oak", "ash", "elm"], "load_as": load_as, "shared": ["out_calendar"], "max_shrink": 1}
+        }
+    )
 
     result = project.run()
     assert project.workspace_relations() == {
@@ -43,7 +46,6 @@ def test_workspaces_mirror_their_slices_as_rows_and_columns_change(project, load
     assert sum("snapshot_sales" in name for name in project.db.relations()) == 1
 
 
-@pytest.mark.many_runs
 def test_broken_objects_and_workspaces_keep_their_data_and_stop_no_other(project):
     for name in ("good", "blank", "lost", "clash"):
         project.db.table(f"out_{name}", ORDERS, [("oak", 1, 1), ("ash", 1, 1)])
@@ -85,14 +87,15 @@ def test_a_mistyped_client_column_sends_nothing_until_the_object_is_shared(duck)
     assert duck.run(code=1).updated == ["oak/b"]
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_odd_but_legal_names_and_types(project):
     long_id = "L" * 255
     odd = '"x__client_id" text, "a__Order" text, "select" int, "it\'s a ""Mixed"" {{ name }}" int'
     project.db.table('"out_group by"', odd, [("Elm", "a", 1, 2), ("elm", "b", 3, 4), (long_id, "c", 5, 6)])
     project.db.table("out_numbered", "x__client_id int, f__price decimal(9,2)", [(7, "1.50"), (70, "2.00")])
     clients = {"upper": "Elm", "lower": "elm", "long": long_id, "seven": "7", "padded": "007"}
-    project.configure(segments={"c": {"workspaces": [{"workspace_id": w, "client_id": c} for w, c in clients.items()]}})
+    workspaces = [{"workspace_id": w, "client_id": c} for w, c in clients.items()]
+    project.configure(segments={"c": {"workspaces": workspaces, "strict": False}})
 
     project.run()
 
@@ -150,7 +153,7 @@ def test_a_failing_statement_stops_no_other_workspace_and_a_repair_catches_up(du
     assert "workspace fir" in duck.cli("run", "--workspace", "fir", code=2).stderr
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_the_shipped_data_test_fails_when_a_workspace_is_tampered_with(project):
     project.db.table("out_t", ORDERS, [("oak", 1, 1), ("ash", 1, 2)])
     project.configure(segments={"c": {"workspaces": ["oak", "ash", "elm"]}})
@@ -167,6 +170,7 @@ def test_the_shipped_data_test_fails_when_a_workspace_is_tampered_with(project):
     assert project.rows("oak.t") == [(1, 1)]
 
 
+@pytest.mark.long
 def test_views_cost_the_same_statements_for_any_number_of_workspaces(duck):
     duck.configure(segments={"c": {"workspaces": {"source": ["app", "tenants"]}, "load_as": "view"}})
     duck.write("models/sources.yml", f"sources: [{{name: app, schema: {duck.db.schema}, tables: [{{name: tenants}}]}}]")

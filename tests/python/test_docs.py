@@ -88,12 +88,14 @@ def start_as_shown(page, models, folder):
     return printed
 
 
+@pytest.mark.long
 def test_the_readmes_example_prints_what_it_shows(tmp_path):
     start_as_shown("../README.md", ["out_orders"], tmp_path)
     (console,) = code_blocks("../README.md", "console")
     assert_prints_as_shown(console, tmp_path)
 
 
+@pytest.mark.long
 def test_getting_started_leads_from_an_empty_folder_to_files_and_a_failure(tmp_path):
     printed = start_as_shown("install.md", ["out_orders", "api_usage_metrics"], tmp_path)
     success, failure = code_blocks("install.md", "console")
@@ -180,7 +182,7 @@ def test_the_removal_recipe_leaves_the_demo_building_with_nothing_of_outstages(t
 def test_the_removal_recipe_revokes_readers_and_drops_the_state_on_snowflake(emulated, emulator):
     emulated.db.table("out_orders", "x__client_id text, cp__id int", [("elm", 1)])
     workspace = {"client_id": "elm", "reader_role": "leaving_reader", "snowflake_share": "leaving_share"}
-    emulated.configure(segments={"c": {"workspaces": [workspace]}})
+    emulated.configure(segments={"c": {"workspaces": [workspace], "targets": ["dev"]}})
     emulated.run()
 
     emulated.cli(*shlex.split(removal_blocks("sh")[1])[1:])

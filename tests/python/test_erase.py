@@ -42,8 +42,8 @@ def receipt(result):
     }
 
 
-@pytest.mark.many_runs
-@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("load_as", ["table", "view"])
 def test_a_client_leaves_every_snapshot_parent_file_and_message(project, load_as):
     settings = {"load_as": load_as, "workspace_summary": True}
     set_up(project, paid=WITHOUT_LEAF, **settings)
@@ -63,8 +63,9 @@ def test_a_client_leaves_every_snapshot_parent_file_and_message(project, load_as
     assert places_with(project, *LEAFS) == set()
 
 
-@pytest.mark.many_runs
-@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
+@pytest.mark.parametrize(
+    "load_as", ["table", pytest.param("view", marks=[pytest.mark.long, pytest.mark.snowflake_too])]
+)
 def test_a_person_leaves_a_plan_that_hides_the_column_and_retired_tables(project, load_as):
     loaded(project, load_as=load_as)
     set_up(project, paid=WITHOUT_LEAF, load_as=load_as)
@@ -81,6 +82,7 @@ def test_a_person_leaves_a_plan_that_hides_the_column_and_retired_tables(project
     assert project.command("erase", *ANN, "--yes").codes == {"nothing_erased"}
 
 
+@pytest.mark.long
 def test_bad_requests_remove_nothing_and_the_stage_draws_a_warning(duck):
     set_up(duck)
     duck.run()
@@ -154,6 +156,7 @@ def test_what_cannot_be_searched_or_reached_is_listed(duck):
     assert places_with(duck, *ANNS) == set()
 
 
+@pytest.mark.snowflake_too
 @pytest.mark.long
 def test_keys_that_no_place_with_the_column_knows_are_listed(project):
     set_up(project, paid=None)
@@ -195,7 +198,7 @@ def test_an_erasure_writes_no_rows_to_a_former_owners_location(duck):
     duck.db.table("out_days", "n int", [(8,)])
     duck.run()
     paid = segment({"top": None, "leaf": "top"}, files=files)
-    paid["workspaces"][0].update(client_id="c-mid", files_url="exports/new_owner")
+    paid["workspaces"][0].update(client_id="c-mid", files_url="./exports/new_owner")
     duck.configure(segments={"paid": paid})
     duck.run()
 

@@ -89,8 +89,10 @@ def random_changes(rng, types):
             yield n, *([*row[:n], value, *row[n + 1 :]] for value in rng.sample(pair, 2))
 
 
-@pytest.mark.many_runs
-@pytest.mark.parametrize(("seed", "collation"), [(1, "nocase"), pytest.param(2, "binary", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("seed", "collation"), [pytest.param(1, "nocase", marks=pytest.mark.snowflake_too), (2, "binary")]
+)
 def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project, seed, collation):
     """Each client has one row with a column of every type, in which one cell changes."""
     db, types = project.db, TYPES[project.db.name]
@@ -130,18 +132,20 @@ def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project, see
     assert project.run().updated == []
 
 
+@pytest.mark.long
 def test_a_zone_offset_alone_is_in_the_hash_on_snowflake(emulated):
     """The emulator keeps no offset, so this reads the statement."""
     emulated.db.table("out_t", "seen zoned", [("2026-03-05 10:00:00+01:00",)])
-    emulated.configure(segments={"c": {"workspaces": ["elm"]}})
+    emulated.configure(segments={"c": {"workspaces": ["elm"], "shared": ["out_t"]}})
     emulated.run()
     assert any('hash("SEEN", cast("SEEN" as timestamp_ntz))' in text for text in emulated.db.statements())
 
 
+@pytest.mark.long
 def test_keys_that_only_a_collation_makes_equal_stay_apart(duck):
     duck.write_profile(config_options={"default_collation": "nocase"})
     duck.db.sql("create table {s}.out_t (x__timestamp timestamp, cp__doc json, cp__tags varchar[])")
-    duck.configure(segments={"c": {"workspaces": ["elm"]}})
+    duck.configure(segments={"c": {"workspaces": ["elm"], "shared": ["out_t"]}})
     for doc, tag in ["aa", "Aa", "aA"]:
         duck.db.sql(f"""insert into {{s}}.out_t values ('2026-03-05', '"{doc}"', ['{tag}'])""")
         duck.run()

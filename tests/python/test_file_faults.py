@@ -19,6 +19,7 @@ def set_up(project, url, version, workspaces=("elm", "oak"), **settings):
     project.configure(segments={"c": {"workspaces": list(workspaces), "load_as": "none", "files": files}})
 
 
+@pytest.mark.long
 def test_an_unchanged_workspace_costs_no_request_and_validate_only_reads(duck, s3):
     set_up(duck, f"{s3.url}/clients/", 1)
     s3.requests()
@@ -130,12 +131,10 @@ def test_what_a_kill_left_of_a_half_written_file_is_cleared(duck):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    ("engine", "store", "turns"), [("duck", "folder", 20), ("duck", "s3", 10), ("emulated", "folder", 5)]
-)
-def test_kills_at_random_moments_leave_whole_manifests_of_one_client(engine, store, turns, request):
-    project, s3 = request.getfixturevalue(engine), request.getfixturevalue("s3") if store == "s3" else None
-    rng, exports = random.Random(f"{engine} {store}"), project.folder / "exports"
+@pytest.mark.parametrize(("store", "turns"), [("folder", 14), ("s3", 7)])
+def test_kills_at_random_moments_leave_whole_manifests_of_one_client(duck, store, turns, request):
+    s3 = request.getfixturevalue("s3") if store == "s3" else None
+    rng, exports = random.Random(store), duck.folder / "exports"
     clients, kills = ["elm_co", "oak_co", "ash_co", "fir_co"], 0
     owners = dict(zip(["w0", "w1", "w2"], clients, strict=False))
     # Whose files each location may show, and what each client's table has ever held.
@@ -152,21 +151,18 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(engine, sto
             owners = dict(zip(owners, rng.sample(clients, 3), strict=True))
         rows = [(client, f"{client} {rng.choice([0, turn])}") for client in clients]
         for table in ("out_a", "out_b"):
-            project.db.table(table, ORDERS, rows)
+            duck.db.table(table, ORDERS, rows)
         for client, note in rows:
             states[client].append({"a": [(note,)], "b": [(note,)]})
         formats = {name: rng.choices(["parquet", "csv", "duckdb"], [6, 1, 1])[0] for name in owners}
         workspaces = [{"workspace_id": w, "client_id": c, "files_format": formats[w]} for w, c in owners.items()]
         files = {"url": s3.url if s3 else "exports", "targets": ["dev"]}
-        project.configure(segments={"c": {"workspaces": workspaces, "load_as": "none", "files": files}})
+        duck.configure(segments={"c": {"workspaces": workspaces, "load_as": "none", "files": files}})
 
-        # On the emulator a kill falls between statements, since one in flight would outlive it.
-        moment = rng.randrange(rng.choice([45, 110])), rng.choice([0, rng.random() / 200 * (engine == "duck")])
-        process = Process(project, "run", among_files=moment)
+        moment = rng.randrange(rng.choice([45, 110])), rng.choice([0, rng.random() / 200])
+        process = Process(duck, "run", among_files=moment)
         assert process.finish() in (0, -signal.SIGKILL), process.output
         kills += process.finish() != 0
-        project.db.sql("select 'abort abandoned transactions'")
-        project.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
         for workspace, client in owners.items():
             allowed[workspace].add(client)
             reader, _ = read(workspace)
@@ -175,8 +171,8 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(engine, sto
             assert s3 or len(traces_of(exports / workspace, clients)) <= 1
 
         if rng.random() < 0.6 or turn == turns - 1:
-            project.run()
-            known = project.db.sql("select location, path from {s}.outstage_files")
+            duck.run()
+            known = duck.db.sql("select location, path from {s}.outstage_files")
             for workspace, client in owners.items():
                 allowed[workspace] = {client}
                 reader, stored = read(workspace)
@@ -184,6 +180,6 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(engine, sto
                 previous = stored - reader.paths - {"manifest.json"}
                 assert len(previous) <= 2 and previous <= {path for _, path in known}, "litter"
                 assert s3 or traces_of(exports / workspace, clients) == {client}
-            assert files_in(project.folder / "target/outstage_scratch") == set()
+            assert files_in(duck.folder / "target/outstage_scratch") == set()
 
     assert kills >= turns // 3

@@ -33,7 +33,7 @@ def thrice(rows):
     return [(name, *row) for name in FORMATS for row in rows]
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 @pytest.mark.parametrize("store", ["folder", "s3"])
 def test_gooddata_demo_reaches_three_clients_in_each_format(project, store, request):
     names = ["wdf__client_id", "return_id", "return_unit_cost", "return_unit_quantity", "return_date"]
@@ -64,7 +64,7 @@ def test_gooddata_demo_reaches_three_clients_in_each_format(project, store, requ
             assert all(path.endswith(file_format) for path in reader.paths)
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_random_text_and_numbers_come_back_as_they_were(project):
     rng = random.Random(12)
     pieces = ["=", "+", "-", "@", "'", '"', ",", "\t", "\r", "\n", " ", "\\", "é", "🌳", "NULL", "1", "{{", "#"]
@@ -100,7 +100,7 @@ def test_text_that_a_spreadsheet_would_run_is_escaped_unless_that_is_off(duck):
         assert reader.manifest["escape_formulas"] is escapes
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_times_keep_their_instant_in_any_session_zone(project, monkeypatch):
     monkeypatch.setenv("TZ", "Asia/Tokyo")
     row = ("9999-12-31 23:59:59.999999", "2026-03-04 10:00:00.5+02:00", "0001-01-01", {"a": [1, None]})

@@ -18,10 +18,11 @@ from harness.plans import (
 SOLO = [(5, "solo-ann-note"), (6, "solo-cy-note")]
 
 
-@pytest.mark.many_runs
-@pytest.mark.parametrize("load_as", ["table", "view"])
+@pytest.mark.parametrize(
+    "load_as", [pytest.param("table", marks=pytest.mark.snowflake_too), pytest.param("view", marks=pytest.mark.long)]
+)
 def test_hiding_a_column_purges_it_everywhere_even_if_the_load_fails(project, load_as):
-    settings = {"paid": None, "load_as": load_as, "strict": True, "shared": ["out_days", "out_orders"]}
+    settings = {"paid": None, "load_as": load_as}
     set_up(project, free={**FREE, "leaf": None}, hide=None, **settings)
     project.run()
     set_up(project, hide=None, **settings)
@@ -57,18 +58,19 @@ def test_hiding_needs_no_sound_registry_and_a_dry_run_purges_nothing(duck):
     assert places_with(duck, "@x.test") == set()
 
 
-@pytest.mark.parametrize(
-    ("hide", "cause"),
-    [
-        ({"out_order": ["a__email"]}, "hide names out_order, which the segment does not publish"),
-        ({"out_orders": ["a__emial"]}, "Did you mean a__email?"),
-        ({"out_orders": ["id"]}, "cp__id, which is part of its key"),
-    ],
-)
-def test_a_mistake_in_hide_publishes_nothing_of_the_object(duck, hide, cause):
-    set_up(duck, paid=None, hide=hide)
+@pytest.mark.long
+def test_a_mistake_in_hide_publishes_nothing_of_the_object(duck):
+    cases = {
+        "top": ({"out_order": ["a__email"]}, "hide names out_order, which the segment does not publish"),
+        "mid": ({"out_orders": ["a__emial"]}, "Did you mean a__email?"),
+        "leaf": ({"out_orders": ["id"]}, "cp__id, which is part of its key"),
+    }
+    set_up(duck)
+    duck.configure(segments={name: segment({name: None}, hide=hide) for name, (hide, _) in cases.items()})
 
-    assert cause in str(duck.run(code=1).failures)
+    exports = duck.run(code=1).exports
+
+    assert [name for name, (_, cause) in cases.items() if cause not in exports[name]["message"]] == []
     assert places_with(duck, "@x.test") == set()
 
 
@@ -108,7 +110,7 @@ def test_a_retired_table_loses_the_column_and_is_whole_when_it_returns(duck, los
 @pytest.mark.long
 def test_the_view_of_a_client_that_has_moved_keeps_no_old_snapshot(duck):
     def run(paid, free, **settings):
-        common = {"load_as": "view", "strict": True}
+        common = {"load_as": "view", "models": []}
         paid = segment(paid, shared=["out_days", "out_orders"], **common, **settings)
         duck.configure(segments={"paid": paid, "free": segment(free, **common)})
         duck.run()

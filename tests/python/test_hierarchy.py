@@ -12,8 +12,9 @@ def holders(project, note):
     return {name.replace("/", ".").split(".")[0] for name in places_with(project, note)} - {""}
 
 
-@pytest.mark.many_runs
-@pytest.mark.parametrize("load_as", ["table", "view"])
+@pytest.mark.parametrize(
+    "load_as", ["table", pytest.param("view", marks=[pytest.mark.long, pytest.mark.snowflake_too])]
+)
 def test_a_parent_follows_its_descendants_and_loses_one_even_if_the_load_fails(project, load_as):
     set_up(project, free=None, load_as=load_as)
     project.run()
@@ -31,13 +32,14 @@ def test_a_parent_follows_its_descendants_and_loses_one_even_if_the_load_fails(p
     assert [order_ids(project, name) for name in ("top", "mid")] == [[1, 2, 5, 6], [2]]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "change",
     [
         {"paid": {"top": None, "leaf": None}},
-        pytest.param({"paid": {"leaf": None}, "load_as": "view"}, marks=pytest.mark.long),
-        pytest.param({"hierarchy": False}, marks=pytest.mark.long),
-        pytest.param({"paid": {"top": None, "mid": "top"}, "free": {"leaf": None}}, marks=pytest.mark.long),
+        {"paid": {"leaf": None}, "load_as": "view"},
+        {"hierarchy": False},
+        {"paid": {"top": None, "mid": "top"}, "free": {"leaf": None}},
     ],
     ids=["the link retires", "both parents retire", "the setting goes", "the child changes plans"],
 )
@@ -52,6 +54,7 @@ def test_no_former_parent_keeps_a_childs_rows(duck, change):
     assert (2, "ann@x.test", "mid-note") in duck.rows("mid.orders")
 
 
+@pytest.mark.long
 def test_a_cycle_is_refused_and_an_outside_parent_gets_nothing(duck):
     set_up(duck, {**PAID, "top": "leaf"}, None)
     assert "a cycle of leaf, mid, top" in duck.run(code=1).part["message"]
@@ -79,7 +82,7 @@ def test_plain_dbt_takes_a_descendant_from_the_tables_and_says_that_files_remain
 @pytest.mark.parametrize("words", [["run"], ["prune", "--yes"]], ids=["its revoke fails", "prune"])
 def test_a_reader_that_is_still_to_be_revoked_gets_no_new_descendant(emulated, monkeypatch, words):
     def configure(parents, role):
-        paid = segment(parents, files=None)
+        paid = segment(parents, files=None, targets=["dev"])
         paid["workspaces"][0]["reader_role"] = role
         emulated.configure(segments={"paid": paid})
 
@@ -101,7 +104,7 @@ def test_a_former_location_gets_no_new_descendant(duck):
     set_up(duck, {"top": None, "leaf": "top"}, None)
     duck.run()
     paid = segment({"top": None, "solo": "top"})
-    paid["workspaces"][0]["files_url"] = "exports/elsewhere"
+    paid["workspaces"][0]["files_url"] = "./exports/elsewhere"
     duck.configure(segments={"paid": paid})
 
     duck.run()

@@ -1,7 +1,5 @@
 from datetime import datetime
 
-import pytest
-
 KEYED = "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int, f__n int"
 KEYLESS = "x__client_id text, x__timestamp time, f__n int"
 
@@ -10,7 +8,6 @@ def at(clock):
     return f"2026-03-05 {clock}:00"
 
 
-@pytest.mark.many_runs
 def test_keys_ties_deletions_and_late_rows(project):
     first = [("elm", at("10:00"), False, 1, 1), ("oak", at("08:00"), False, 1, 100), ("elm", at("10:00"), False, 2, 1)]
     project.db.table("out_t", KEYED, first)
@@ -44,7 +41,6 @@ def test_keys_ties_deletions_and_late_rows(project):
     assert (project.rows("elm.t", "id"), project.rows("oak.t")) == ([(2,), (3,), (4,), (5,)], [(2, 200)])
 
 
-@pytest.mark.many_runs
 def test_rows_without_a_key_are_appended_once(project):
     rows = [
         ("elm", at("10:00"), 1),
@@ -66,35 +62,36 @@ def test_rows_without_a_key_are_appended_once(project):
     assert project.rows("elm.t") == [(1, "a"), (1, None), (1, None), (2, "b"), (3, None)]
 
 
-@pytest.mark.long
 def test_history_is_never_discarded_without_reset(duck):
     row = ("elm", at("10:00"), 1, "x")
     columns = "x__client_id text, x__timestamp time, d__day int, note text"
-    duck.db.table("out_t", "x__client_id text, d__day int, note text", [("elm", 0, "from a full load")])
-    duck.configure(segments={"c": {"workspaces": ["elm"], "grain": {"out_t": ["d__day"]}, "shared": ["out_t"]}})
-    duck.run()
-    duck.db.table("out_t", columns, [row])
-    duck.run()
-    kept = [(0, "from a full load"), (1, "x")]
+    changes = {
+        "timeless": (columns, [("elm", None, 2, "y")], "1 row with a null x__timestamp"),
+        "keyless": (columns, [("elm", at("01:00"), None, "y")], "1 row with a null d__day"),
+        "retyped": (columns.replace("note text", "note int"), [], "--reset out_retyped"),
+        "mirrored": (columns.replace("x__timestamp time, ", ""), [], "has lost x__timestamp"),
+        "unsplit": (columns.replace("x__client_id text, ", ""), [], "would reach the wrong workspaces"),
+        "renamed": (columns.replace("d__day", "d__date"), [], "its grain names d__day"),
+        "rekeyed": (columns, [row], "its key has changed"),
+    }
+    grain = {f"out_{name}": ["d__day"] for name in changes}
+    duck.configure(segments={"c": {"workspaces": ["elm"], "grain": grain, "shared": ["out_unsplit"]}})
+    for stage in [("x__client_id text, d__day int, note text", [("elm", 0, "from a full load")]), (columns, [row])]:
+        for name in changes:
+            duck.db.table(f"out_{name}", *stage)
+        duck.run()
 
-    for stage, rows, cause in [
-        (columns, [("elm", None, 2, "y")], "1 row with a null x__timestamp"),
-        (columns, [("elm", at("01:00"), None, "y")], "1 row with a null d__day"),
-        (columns.replace("note text", "note int"), [], "--reset out_t"),
-        (columns.replace("x__timestamp time, ", ""), [], "has lost x__timestamp"),
-        (columns.replace("x__client_id text, ", ""), [], "would reach the wrong workspaces"),
-        (columns.replace("d__day", "d__date"), [], "its grain names d__day"),
-    ]:
-        duck.db.table("out_t", stage, rows)
-        assert cause in duck.run(code=1).failures["elm/t"]
-        assert duck.rows("elm.t") == kept
+    for name, (stage, rows, _) in changes.items():
+        duck.db.table(f"out_{name}", stage, rows)
+    grain["out_rekeyed"] = ["day", "note"]
+    duck.configure(segments={"c": {"workspaces": ["elm"], "grain": grain, "shared": ["out_unsplit"]}})
+    failures = duck.run(code=1).failures
 
-    duck.db.table("out_t", columns, [row])
-    duck.configure(segments={"c": {"workspaces": ["elm"], "grain": {"out_t": ["day", "note"]}}})
-    assert "its key has changed" in duck.run(code=1).failures["elm/t"]
-    assert "no stage object named t" in duck.cli("run", "--reset", "t", code=2).stderr
-    duck.run("--reset", "OUT_T")
-    assert duck.rows("elm.t") == [(1, "x")]
+    for name, (*_, cause) in changes.items():
+        assert cause in failures[f"elm/{name}"] and duck.rows(f"elm.{name}") == [(0, "from a full load"), (1, "x")]
+    assert "no stage object named rekeyed" in duck.cli("run", "--reset", "rekeyed", code=2).stderr
+    duck.run("--reset", "OUT_REKEYED", code=1)
+    assert duck.rows("elm.rekeyed") == [(1, "x")]
 
 
 def test_renaming_a_segment_forgets_neither_history_nor_a_client_column(duck):
@@ -122,7 +119,7 @@ def test_retyped_history_is_cast_through_utc_with_a_warning(duck):
     duck.db.table(
         "out_t", f"{KEYED.replace(' int', ' text')}, seen zoned", [("elm", at("11:00"), False, "a", "b", None)]
     )
-    warnings = duck.run().warnings
+    warnings = duck.run("--accept", "out_t").warnings
 
     assert duck.rows("elm.t", "id, n, timezone('UTC', seen)") == [("1", "7", datetime(2026, 3, 5, 9)), ("a", "b", None)]
     assert "n was cast from INTEGER to VARCHAR" in warnings and "note was dropped" in warnings

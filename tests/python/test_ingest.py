@@ -10,6 +10,7 @@ T = "2026-03-04 10:00:00"
 WITH_IDS = f"{METRICS}, event_id text"
 
 
+@pytest.mark.snowflake_too
 def test_first_row_of_an_id_is_kept_and_a_rerun_rewrites_nothing(project):
     rows = [(T, "a", 4, "k1"), (T, "a", 9, "k1"), (T, "a", 1, None), (T, "b", 1, None)]
     rows += [(T, "a", "NaN", "k2"), (T, "a", 9, "k2")]
@@ -42,7 +43,6 @@ def test_scan_order_decides_unless_order_by_does(duck):
     assert duck.events("dataset, metric_value") == [("latest", 3), ("scan", 1)]
 
 
-@pytest.mark.many_runs
 def test_corrections_replace_and_departed_rows_stay_listed(project):
     columns = f"{METRICS}, labels object"
     project.db.table("metrics", columns, [(T, "a", 1, {"team": "cor"}), (T, "b", 1, None)])
@@ -63,7 +63,7 @@ def test_corrections_replace_and_departed_rows_stay_listed(project):
     assert project.db.sql(orphans) == []
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_each_bad_view_fails_alone_and_names_its_fault(project):
     bad_dimensions = {
         "repeat": ("labels", '{"a":1,"a":2}', "LABELS "),
@@ -153,6 +153,7 @@ def test_settings_that_would_double_history_are_refused_or_warned_of(duck):
     assert len(duck.events()) == 3
 
 
+@pytest.mark.long
 def test_snowflake_may_give_an_objects_keys_in_any_order(emulated):
     project, labels = emulated, '{"a":"1","b":"é"}'
     rows = [(T, "a", 1, "same", labels), (T, "a", 1, "swapped", labels), (T, "skipped", 1, None, labels)]
@@ -168,6 +169,7 @@ def test_snowflake_may_give_an_objects_keys_in_any_order(emulated):
     assert len(project.events()) == 3
 
 
+@pytest.mark.long
 def test_an_idle_window_takes_few_statements_and_writes_only_its_success(emulated):
     project = emulated
     project.db.table("metrics", f"{WITH_IDS}, labels text", [(T, "a", 1, "k1", '{"n": 1}'), (T, "a", 1, None, None)])

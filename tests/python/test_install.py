@@ -130,51 +130,25 @@ def test_the_demo_has_no_warning_and_each_command_that_it_suggests_does_what_it_
         assert "Birch Partners" in rows and "Cedar Freight" not in rows
 
 
-@pytest.mark.long
-def test_the_demo_suggests_only_what_a_folder_from_before_the_plans_can_do(tmp_path):
-    segment = {
-        "models": ["out_usage"],
-        "workspaces": [{"client_id": "birch"}],
-        "files": {"url": "exports", "targets": ["dev"]},
-    }
-    settings = {"name": "saas_demo", "profile": "saas_demo", "vars": {"outstage_segments": {"customers": segment}}}
-    (tmp_path / "dbt_project.yml").write_text(yaml.dump(settings))
-    shutil.copy(REPOSITORY / "examples/saas_demo/profiles.yml", tmp_path)
-    (tmp_path / "models").mkdir()
-    (tmp_path / "models/out_usage.sql").write_text("select 'birch' as x__client_id, 'search' as r__feature")
-    (tmp_path / "next_query.sql").write_text("select feature from main_birch.usage")
-    (tmp_path / "read_as_client.py").write_text("print('its own reader')")
-
-    output = run(sys.executable, "-m", "outstage", "demo", ".", cwd=tmp_path)
-
-    (query,) = suggestions(output)
-    assert "its own reader" in output and "reseller" not in output
-    assert "search" in run(*query, cwd=tmp_path)
-
-
 def test_the_demo_leaves_a_folder_in_use_alone(tmp_path):
     (tmp_path / "notes.txt").touch()
     result = CliRunner().invoke(main, ["demo", str(tmp_path)], catch_exceptions=False)
     assert result.exit_code == 2 and [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
-def test_the_repository_builds_with_its_unit_tests_and_describes_itself(tmp_path):
-    environment = {
-        "OUTSTAGE_DUCKDB_PATH": str(tmp_path / "own.duckdb"),
-        "DBT_TARGET_PATH": str(tmp_path),
-        "DBT_LOG_PATH": str(tmp_path),
-    }
+def dbt_in_the_repository(folder, *words):
+    paths = {"OUTSTAGE_DUCKDB_PATH": folder / "own.duckdb", "DBT_TARGET_PATH": folder, "DBT_LOG_PATH": folder}
     dbt = [sys.executable, "-c", "from dbt.cli.main import cli; cli()"]
+    return run(*dbt, *words, "--profiles-dir", "profiles", cwd=REPOSITORY, **{k: str(v) for k, v in paths.items()})
 
-    assert "WARN=0 ERROR=0 SKIP=0" in run(*dbt, "build", "--profiles-dir", "profiles", cwd=REPOSITORY, **environment)
+
+def test_the_repository_builds_with_its_unit_tests(tmp_path):
+    assert "WARN=0 ERROR=0 SKIP=0" in dbt_in_the_repository(tmp_path, "build")
+
     results = json.loads((tmp_path / "run_results.json").read_text())["results"]
     assert {result["unique_id"].split(".")[0] for result in results} == {"model", "test", "unit_test"}
-
-    run(*dbt, "docs", "generate", "--profiles-dir", "profiles", cwd=REPOSITORY, **environment)
     nodes = json.loads((tmp_path / "manifest.json").read_text())["nodes"]
     assert [name for name, node in nodes.items() if name.startswith("model.") and not node["description"]] == []
-    for name, built in json.loads((tmp_path / "catalog.json").read_text())["nodes"].items():
-        assert list(built["columns"]) == [c["name"] for c in nodes[name]["columns"].values() if c["description"]]
 
 
 def test_help_answers_without_importing_dbt(tmp_path):

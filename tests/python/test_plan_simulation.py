@@ -64,6 +64,7 @@ class Story:
                 "client_ids": "text",
                 "client_column": "tenant",
                 "hierarchy": True,
+                "max_shrink": 1,
                 "hide": {f"out_{name}": ["a__email"] for name in CONTROLS if self.model.hides(plan)},
                 "files": {"url": "exports", "targets": ["dev"]},
             }

@@ -8,7 +8,6 @@ from harness.plans import EARLY, FREE, LATE, PAID, ROWS, bank, filed, order_ids,
 SOLO = [(5, "solo-ann-note"), (6, "solo-cy-note")]
 
 
-@pytest.mark.many_runs
 @pytest.mark.parametrize("key", ["cp__id", pytest.param("id", marks=pytest.mark.long)])
 def test_a_client_keeps_its_history_in_a_plan_that_began_later(project, key):
     set_up(project, paid={**PAID, **FREE}, free=None)
@@ -53,7 +52,7 @@ def test_a_pruned_clients_history_leaves_every_plan(duck):
     assert places_with(duck, "leaf-bob-note") == set() and order_ids(duck, "top") == [1, 2]
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 @pytest.mark.long
 def test_closing_a_plan_keeps_its_clients_history_and_the_shared_one(project):
     set_up(project, paid=None, hide=None)
@@ -113,12 +112,13 @@ def test_the_last_client_of_a_plan_can_leave_it(duck):
 def test_prune_names_a_table_that_the_new_plan_lacks(duck):
     set_up(duck)
     for paid, free in [({"top": None, "leaf": None}, FREE), ({"top": None}, {**FREE, "leaf": None})]:
-        duck.configure(segments={"paid": segment(paid), "free": segment(free, strict=True, shared=["out_orders"])})
+        duck.configure(segments={"paid": segment(paid), "free": segment(free, models=[], shared=["out_orders"])})
         duck.run()
 
     assert "Retired tables (1): leaf/days" in duck.cli("prune", "--yes").stdout
 
 
+@pytest.mark.long
 def test_prune_drops_one_workspace_and_lists_it_first(duck):
     set_up(duck, dict.fromkeys(["top", "mid", "leaf"]), None)
     duck.db.insert("out_orders", [("c-top", EARLY, n, "", "") for n in range(10, 15)])

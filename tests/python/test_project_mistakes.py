@@ -87,24 +87,21 @@ def test_a_folder_that_dbt_cannot_write_is_named(duck, folder):
     assert "DBT_LOG_PATH" in output and f"{folder}" in output and "does not parse" not in output
 
 
-@pytest.mark.long
-@pytest.mark.parametrize(
-    ("seed", "causes"),
-    [
-        ("workspace_id;client_id\nelm;elm\n", ["It has: workspace_id;client_id.", "delimiter"]),
-        ("Our tenants,\nworkspace_id,client_id\nelm,elm\n", ["It has: Our tenants", "title"]),
-        ("Client ID\nelm\n", ["It has: Client ID.", "Rename Client ID to client_id"]),
-        ("workspace_id,Client ID\nelm,elm\n", ["It has: workspace_id, Client ID.", "Rename Client ID to client_id"]),
-    ],
-    ids=["semicolons", "title", "heading", "one_heading"],
-)
-def test_a_registry_seed_as_a_spreadsheet_saves_it_gets_its_columns_listed(duck, seed, causes):
-    shop.set_up(duck)
-    duck.write("seeds/tenants.csv", seed)
+def test_a_registry_seed_as_a_spreadsheet_saves_it_gets_its_columns_listed(duck):
+    seeds = {
+        "semicolons": ("workspace_id;client_id\nelm;elm\n", ["It has: workspace_id;client_id.", "delimiter"]),
+        "title": ("Our tenants,\nworkspace_id,client_id\nelm,elm\n", ["It has: Our tenants", "title"]),
+        "heading": ("Client ID\nelm\n", ["It has: Client ID.", "Rename Client ID to client_id"]),
+        "one_heading": ("workspace_id,Client ID\nelm,elm\n", ["It has: workspace_id, Client ID.", "Rename Client ID"]),
+    }
+    duck.db.table("out_t", "x__client_id text, n int", [])
+    for name, (text, _) in seeds.items():
+        duck.write(f"seeds/{name}.csv", text)
+    duck.configure(segments={name: {"workspaces": {"model": name}} for name in seeds})
 
-    message = duck.run("c", "--build", code=1).part["message"]
+    failures = duck.run("--build", code=1).failures
 
-    assert [cause for cause in causes if cause not in message] == [], message
+    assert [cause for name, (_, causes) in seeds.items() for cause in causes if cause not in failures[name]] == []
 
 
 def test_a_registry_column_that_is_nearly_known_draws_a_warning(duck):
@@ -141,6 +138,7 @@ def test_no_far_name_is_suggested_for_an_object_a_column_or_a_dimension(duck):
     assert "Did you mean" not in said and "nearest" not in said
 
 
+@pytest.mark.snowflake_too
 def test_terminal_escapes_in_a_client_id_reach_no_terminal_and_no_message(project):
     client = "o\x1b[31m\x1b]0;title\x07\x9b2J\r\nk"
     project.db.table("out_t", "x__client_id text, n int", [("elm", 1), (client, 2)])
@@ -154,7 +152,6 @@ def test_terminal_escapes_in_a_client_id_reach_no_terminal_and_no_message(projec
     assert all("o?[31m?]0;title??2J?" in text for text in said), said
 
 
-@pytest.mark.many_runs
 def test_a_faulty_row_is_traced_to_its_client_and_key_for_the_operator_alone(project):
     columns = "x__client_id text, x__timestamp time, cp__id int, cp__mail text"
     project.db.table("out_orders", columns, [("elm", T, 1, "e"), ("oak", T, 2, "o")])
@@ -173,7 +170,7 @@ def test_a_faulty_row_is_traced_to_its_client_and_key_for_the_operator_alone(pro
     )
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_a_message_that_was_cut_within_a_key_holds_up_no_erasure(project, monkeypatch):
     project.db.table("out_orders", "x__client_id text, x__timestamp time, cp__mail text", [("oak", T, "o")])
     segment = {"workspaces": ["oak"]}

@@ -96,13 +96,14 @@ def test_a_secret_in_the_profile_or_in_an_error_is_never_shown_or_stored(duck, m
     assert "hunter2" not in failed.stdout + unconnected.stdout + unconnected.stderr + stored
 
 
-@pytest.mark.parametrize("schema", ["Analytics", pytest.param("Ökonomie", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("schema", ["Analytics", "Ökonomie"])
 def test_names_keep_their_case_so_that_the_users_own_models_build(duck, schema):
     duck.write_profile(schema=schema)
     duck.write("models/own.sql", "select 1 as n")
     duck.write("models/beside.sql", "{{ config(schema='Elm') }} select 1 as n")
     duck.db.table("out_t", "x__client_id text, n int", [("Elm", 1)])
-    duck.configure(segments={"c": {"schema": duck.db.schema, "workspaces": ["Elm"]}})
+    duck.configure(segments={"c": {"schema": duck.db.schema, "workspaces": ["Elm"], "strict": False}})
 
     duck.run()
     for _ in range(2):
@@ -137,22 +138,28 @@ def test_state_that_an_earlier_release_kept_in_lowercase_is_not_passed_over(duck
     assert "There is state in ökonomie" in duck.run(code=2).json["error"]
 
 
-@pytest.mark.parametrize("strict", [True, False])
-def test_a_draft_version_is_published_only_without_strict_which_says_so(duck, strict):
+def test_a_draft_version_is_published_only_without_strict_which_says_so(duck):
     for version in (1, 2):
         duck.write(f"models/out_orders_v{version}.sql", shop.orders(version))
         duck.db.sql(f"create view {{s}}.out_orders_v{version} as {shop.orders(version)}")
+    duck.db.sql("create view {s}.out_orders as from {s}.out_orders_v1")
     versioned = {"name": "out_orders", "latest_version": 1, "versions": [{"v": 1}, {"v": 2}]}
     duck.write("models/models.yml", yaml.dump({"models": [versioned]}))
-    duck.configure(segments={"c": {"models": ["out_orders"], "workspaces": ["elm", "oak"], "strict": strict}})
+    segments = {
+        "listed": {"models": ["out_orders"], "workspaces": ["elm"]},
+        "by_prefix": {"workspaces": ["oak"]},
+        "lax": {"models": ["out_orders"], "workspaces": ["ash"], "strict": False},
+    }
+    duck.configure(segments=segments)
 
     result = duck.run()
 
-    if strict:
-        assert (result.updated, result.warnings, duck.rows("elm.orders")) == (["elm/orders", "oak/orders"], "", [(1,)])
-    else:
-        assert result.codes == {"other_version"} and "elm/orders_v2" in result.updated
-        assert "out_orders_v2 is published too, as orders_v2" in result.warnings and "strict: true" in result.warnings
+    assert result.updated == ["ash/orders", "ash/orders_v1", "ash/orders_v2", "elm/orders", "oak/orders"]
+    assert (duck.rows("elm.orders"), duck.rows("oak.orders")) == ([(1,)], [(2,)])
+    assert (
+        result.parts["ash/orders"]["warning_codes"] == ["other_version"] and not result.parts["elm/orders"]["warnings"]
+    )
+    assert "out_orders_v2 is published too, as orders_v2" in result.warnings and "strict: false" in result.warnings
 
 
 def test_progress_and_failures_name_tests_as_people_would(duck):

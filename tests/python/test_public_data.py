@@ -13,7 +13,7 @@ FOCUS = ["ChargePeriodStart", "BilledCost", "Tags", "SubAccountId", "ServiceName
 FIXED_KEYS = ["project_id", "service_description", "region", "sku_id", "resource_id"]
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_focus_sample_accounts_for_every_charge(project):
     rows = csv_rows("data/focus/focus_sample.csv", FOCUS)
     project.db.table("focus", ", ".join(f"{name} text" for name in FOCUS), rows)
@@ -48,7 +48,6 @@ def test_focus_sample_accounts_for_every_charge(project):
     assert project.events("event_id, run_id") == before
 
 
-@pytest.mark.many_runs
 def test_gooddata_demo_reaches_three_workspaces(project):
     returns = csv_rows("data/gooddata/returns.csv", ["wdf__client_id", "return_id", "return_unit_cost", "return_date"])
     products = csv_rows("data/gooddata/products.csv", ["product_id", "product_name", "category"])
@@ -58,7 +57,11 @@ def test_gooddata_demo_reaches_three_workspaces(project):
     project.db.table("out_products", "cp__product int, l__product__name text, a__category text", products)
     sizes = {"electronics": 1012, "bigboxretailer": 884, "clothing": 105}
     workspaces = [{"workspace_id": name, "client_id": f"merchant__{name}"} for name in sizes]
-    project.configure(segments={"merchants": {"workspaces": workspaces, "client_column": "wdf__client_id"}})
+    project.configure(
+        segments={
+            "merchants": {"workspaces": workspaces, "client_column": "wdf__client_id", "shared": ["out_products"]}
+        }
+    )
 
     assert len(project.run().updated) == 6
 
@@ -71,7 +74,6 @@ def test_gooddata_demo_reaches_three_workspaces(project):
     assert len(again.parts) == 6 and again.updated == []
 
 
-@pytest.mark.many_runs
 def test_each_focus_sub_account_gets_its_own_rows(project):
     rows = csv_rows("data/focus/focus_sample.csv", ["SubAccountId", "BilledCost", "ResourceId"])
     project.db.table("out_costs", "SubAccountId text, BilledCost text, ResourceId text", rows)

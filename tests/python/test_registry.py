@@ -11,21 +11,25 @@ def with_tenant_tables(project, *names):
 
 
 def test_an_invalid_registry_fails_before_any_write(duck):
+    cases = {
+        "cases": ([(None, "Elm"), (None, "elm")], "is used twice, whatever the letter case"),
+        "twice": ([("a", "oak"), ("b", "oak")], "belongs to both a and b"),
+        "odd": ([("c", "elm; drop")], "is not 1 to 255 letters"),
+        "long": ([("d", "e" * 256)], "is not 1 to 255 letters"),
+        "dashed": ([("a-b", "ash")], "the workspace ID 'a-b'"),
+        "blank": ([(None, " "), ("", None)], "the registry is empty"),
+        "absent": (None, "does not exist"),
+    }
     duck.db.table("out_t", ORDERS, [("elm", 1)])
-    (tenants,) = with_tenant_tables(duck, "tenants")
-    duck.configure(segments={"c": {"workspaces": tenants}})
-    assert "does not exist" in duck.run(code=1).failures["c"]
+    for name, (rows, _) in cases.items():
+        if rows:
+            duck.db.table(name, TENANTS, rows)
+    registries = zip(cases, with_tenant_tables(duck, *cases), strict=True)
+    duck.configure(segments={name: {"workspaces": registry} for name, registry in registries})
 
-    for rows, cause in [
-        ([(None, "Elm"), (None, "elm")], "is used twice, whatever the letter case"),
-        ([("a", "elm"), ("b", "elm")], "belongs to both a and b"),
-        ([("a", "elm; drop")], "is not 1 to 255 letters"),
-        ([("a", "e" * 256)], "is not 1 to 255 letters"),
-        ([("a-b", "elm")], "the workspace ID 'a-b'"),
-        ([(None, " "), ("", None)], "the registry is empty"),
-    ]:
-        duck.db.table("tenants", TENANTS, rows)
-        assert cause in duck.run(code=1).failures["c"]
+    failures = duck.run(code=1).failures
+
+    assert [name for name, (_, cause) in cases.items() if cause not in failures[name]] == []
     assert duck.workspace_relations() == {}
     assert duck.db.sql("select * from {s}.outstage_workspaces") == []
 
@@ -43,6 +47,7 @@ def test_schemas_that_collide_are_refused(duck, schema, cause):
     assert not duck.db.sql("select * from information_schema.tables where table_name = 't'")
 
 
+@pytest.mark.long
 def test_segments_keep_workspaces_and_clients_apart(duck):
     duck.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2)])
     first, second = with_tenant_tables(duck, "first", "second")
@@ -66,11 +71,10 @@ def test_segments_keep_workspaces_and_clients_apart(duck):
     assert duck.rows("one.t") == [(2,)]
 
 
-@pytest.mark.parametrize("load_as", ["table", "view"])
-@pytest.mark.many_runs
+@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
 def test_a_workspace_joins_changes_hands_retires_and_is_pruned(project, load_as):
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2), ("ash", 3)])
-    project.db.table("out_old", "n int", [(9,)])
+    project.db.table("out_old", ORDERS, [("elm", 9)])
     project.db.table("tenants", TENANTS, [("one", "elm"), ("two", "oak")])
     project.db.table("hierarchy", TENANTS, [])
     tenants, hierarchy = with_tenant_tables(project, "tenants", "hierarchy")
@@ -97,7 +101,7 @@ def test_a_workspace_joins_changes_hands_retires_and_is_pruned(project, load_as)
     assert not project.db.sql("select * from information_schema.schemata where lower(schema_name) = '{s}_two'")
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_prune_leaves_a_schema_that_holds_more_than_tables(project):
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2)])
     project.configure(segments={"c": {"workspaces": ["elm", "oak", "ash"]}})
@@ -113,6 +117,7 @@ def test_prune_leaves_a_schema_that_holds_more_than_tables(project):
     assert sorted(name[-3:] for (name,) in project.db.sql(names)) == ["elm", "oak"]
 
 
+@pytest.mark.long
 def test_nothing_is_dropped_on_doubt_or_without_consent(duck):
     duck.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2)])
     duck.db.table("tenants", TENANTS, [(None, "elm"), (None, "oak")])
@@ -140,7 +145,7 @@ def test_nothing_is_dropped_on_doubt_or_without_consent(duck):
     assert not any("snapshot" in name for name in duck.db.relations())
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 def test_switching_between_tables_and_views_changes_no_data(project):
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 2)])
     for turn, load_as in enumerate(["table", "view", "table"]):

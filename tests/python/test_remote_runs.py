@@ -40,7 +40,7 @@ def until_held(project, process, count=1):
 
 def with_readers(project, clients, **settings):
     workspaces = [{"client_id": client, "reader_role": f"{client}_reader"} for client in clients]
-    project.configure(segments={"c": {"workspaces": workspaces, **settings}})
+    project.configure(segments={"c": {"workspaces": workspaces, "targets": ["dev"], **settings}})
 
 
 def hold(project, *patterns):
@@ -52,7 +52,8 @@ def published(project):
     return sorted(text.split()[5].removeprefix("db.") for text in sent(project, PUBLISHING))
 
 
-@pytest.mark.parametrize("threads", [pytest.param(1, marks=pytest.mark.long), 3])
+@pytest.mark.long
+@pytest.mark.parametrize("threads", [1, 3])
 def test_a_fan_out_that_is_stopped_at_its_last_table_resumes_there(project, threads):
     set_up(project, CLIENTS, threads)
     hold(project, f'{PUBLISHING} [^ ]+c08"[.]"b"')
@@ -87,6 +88,7 @@ def test_a_killed_fan_out_keeps_its_finished_rounds(project, writer):
     assert published(project) == ["c08.a", "c08.b"]
 
 
+@pytest.mark.long
 def test_workspaces_go_at_once_and_each_ones_actions_in_order(project):
     set_up(project, CLIENTS[:3], threads=3)
     with_readers(project, CLIENTS[:3])

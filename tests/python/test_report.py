@@ -49,7 +49,7 @@ def report(project, *words):
     return project.command("report", "--output", str(path), *words), Page(path)
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_shows_the_history_with_markup_as_text_and_samples_on_request(project):
     rows = [
         ("2026-03-05 01:00:00", "cost", "1", None),
@@ -103,7 +103,6 @@ def test_shows_the_history_with_markup_as_text_and_samples_on_request(project):
     page.assert_self_contained()
 
 
-@pytest.mark.many_runs
 def test_shows_a_customers_drop_and_keeps_its_names_as_text(project):
     project.db.table("out_orders", "x__client_id text, n int", [(c, n) for c in ("elm", "oak") for n in range(10)])
     project.configure(segments={"c": {"workspaces": ["elm", "oak"]}})
@@ -130,6 +129,7 @@ def test_shows_a_customers_drop_and_keeps_its_names_as_text(project):
     page.assert_self_contained()
 
 
+@pytest.mark.long
 def test_a_failing_workspace_is_never_green_and_its_id_is_printed_once(duck):
     duck.db.table("out_orders", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     files = {"url": "exports", "targets": ["dev"]}
@@ -186,6 +186,7 @@ def test_a_line_shows_an_empty_table_and_a_drop_within_one_period(counts, path):
     assert f'd="{path}"' in sparkline(counts)
 
 
+@pytest.mark.long
 def test_a_year_of_hourly_runs_and_5000_workspaces_make_a_small_page(duck):
     duck.db.table("metrics", METRICS, [])
     duck.db.table("out_orders", "amount int", [(1,)])

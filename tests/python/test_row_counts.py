@@ -3,7 +3,7 @@
 import pytest
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
 def test_builds_and_runs_record_changes_only_and_old_ones_expire(project):
     def counts():
         columns = "right(lower(schema_name), 3), previous_count, row_count"

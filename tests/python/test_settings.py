@@ -73,7 +73,7 @@ def test_validate_lists_each_exports_problems_and_changes_nothing(project):
     exports = project.command("validate", code=1).json["exports"]
 
     counts = {name: len(findings["problems"]) for name, findings in exports.items()}
-    assert counts == {"fine": 0, "partial": 3, "c": 2, "empty": 1}
+    assert counts == {"fine": 0, "partial": 3, "c": 3, "empty": 1}
     assert project.db.relations() == before
 
 

@@ -9,10 +9,11 @@ def run_with(project, *tenants, code=0, **settings):
     if ".out_t" not in project.db.relations():
         project.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     workspaces = [{"client_id": client, "snowflake_share": share} for client, share in tenants]
-    project.configure(segments={"c": {"workspaces": workspaces, **settings}})
+    project.configure(segments={"c": {"workspaces": workspaces, "targets": ["dev"], **settings}})
     return project.run(code=code)
 
 
+@pytest.mark.long
 def test_a_share_is_granted_and_revoked_as_a_role_is(emulated):
     run_with(emulated, ("elm", "first"), workspace_summary=True)
     assert sent(emulated, "grant|revoke") == [

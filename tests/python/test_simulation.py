@@ -112,9 +112,10 @@ def simulate(project, load_as, seed, turns):
     stages = [Stage(name, promise, rng) for name, promise in promises.items()]
     registry, expected = {"w0": "elm", "w1": "oak", "w2": "Elm"}, {}
     tenancy, owners = Tenancy(project, CLIENTS, random.Random(-seed), seen), dict(registry)
-    settings = {"load_as": load_as, "global_keys": ["out_global"], "max_shrink": 0.5, "workspace_summary": True}
-    files = {"url": "exports", "targets": ["dev"]}
-    project.configure(segments={"c": {"workspaces": project.registry(), "files": files, **settings}})
+    settings = {"load_as": load_as, "global_keys": ["out_global"], "workspace_summary": True}
+    project.configure(
+        segments={"c": {"workspaces": project.registry(), "targets": ["dev"], "files": {"url": "exports"}, **settings}}
+    )
 
     def run(*words, accepted=()):
         causes = {stage.name: stage.load(registry.values(), stage in accepted) for stage in stages}
@@ -156,6 +157,7 @@ def simulate(project, load_as, seed, turns):
     return sum((stage.seen for stage in stages), seen)
 
 
+@pytest.mark.snowflake_too
 @pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
 def test_each_workspace_holds_what_its_client_should_have(project, load_as, seed):
     is_duckdb = project.db.name == "duckdb"

@@ -17,6 +17,7 @@ from harness.statements import sent
 T = "2026-03-04 10:00:00"
 
 
+@pytest.mark.long
 def test_the_vendors_views_and_queries_run_as_written(emulated):
     views = re.findall(r"CREATE OR REPLACE VIEW.*?;", shared_file("specs/doit-warehouse-view.txt").read_text(), re.S)
     queries = re.findall(r"SELECT\n.*?(?:;|DESC)", shared_file("specs/funnel-export-summary.txt").read_text(), re.S)
@@ -51,6 +52,7 @@ def test_the_vendors_views_and_queries_run_as_written(emulated):
         sql(f"drop database {name}")
 
 
+@pytest.mark.long
 def test_state_is_permanent_typed_natively_and_tagged(emulated, monkeypatch):
     tags, connect = [], snowflake.connector.connect
 
@@ -71,6 +73,7 @@ def test_state_is_permanent_typed_natively_and_tagged(emulated, monkeypatch):
         assert f"cast(null as {column}" in statements
 
 
+@pytest.mark.long
 def test_the_shipped_profile_signs_in_with_an_encrypted_key(emulated, monkeypatch):
     key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
     pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, BestAvailableEncryption(b"open sesame"))
@@ -103,6 +106,7 @@ def test_dbt_quoting_changes_no_result(snow):
     assert snow.db.sql('select * from {s}_elm."t"') == [(1,)]
 
 
+@pytest.mark.long
 def test_names_that_dbt_would_misread_are_refused(snow):
     snow.db.sql(rf'create table {{s}}.out_columns ("a\" int, "b;--c" int) {UNCHECKED}')
     snow.db.sql(rf'create table {{s}}."out_name\" (n int) {UNCHECKED}')
@@ -111,13 +115,14 @@ def test_names_that_dbt_would_misread_are_refused(snow):
     snow.configure(segments={"c": {"workspaces": [{"client_id": "elm", "reader_role": r'"reader\"'}]}})
     assert "the reader_role reader\\ has a backslash" in snow.run(code=1).failures["c"]
 
-    snow.configure(segments={"c": {"workspaces": ["elm"]}})
+    snow.configure(segments={"c": {"workspaces": ["elm"], "strict": False}})
     failures = snow.run(code=1).failures
     assert "the column a\\ has a backslash" in failures["elm/columns"]
     assert "the name out_name\\ has a backslash" in failures["elm/name\\"]
     assert (snow.workspace_relations(), snow.rows("elm.fine")) == ({"elm.fine": "table"}, [(1,)])
 
 
+@pytest.mark.long
 def test_a_reader_role_follows_its_workspace(emulated):
     def run_with(*tenants):
         emulated.db.table("tenants", "workspace_id text, client_id text, reader_role text", tenants)
@@ -128,7 +133,9 @@ def test_a_reader_role_follows_its_workspace(emulated):
         "models/s.yml", f"sources: [{{name: app, schema: {emulated.db.schema}, tables: [{{name: tenants}}]}}]"
     )
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2), ("ash", 3)])
-    emulated.configure(segments={"c": {"workspaces": {"source": ["app", "tenants"]}, "load_as": "view"}})
+    emulated.configure(
+        segments={"c": {"workspaces": {"source": ["app", "tenants"]}, "load_as": "view", "targets": ["dev"]}}
+    )
     other = ("two", "oak", None)
 
     first = run_with(("one", "elm", "elm_reader"), other)
@@ -160,6 +167,7 @@ def test_a_reader_role_follows_its_workspace(emulated):
     ]
 
 
+@pytest.mark.long
 def test_grants_for_a_metrics_reader_are_printed_or_applied(emulated):
     operation = ("run-operation", "outstage.grant_metrics_reader", "--args")
     log = emulated.dbt(*operation, "{role: doit_role}")
@@ -178,6 +186,7 @@ def test_grants_for_a_metrics_reader_are_printed_or_applied(emulated):
     ]
 
 
+@pytest.mark.long
 def test_the_generic_tests_pass_good_models(snow):
     """Two rows that each have the key team do not repeat it."""
     snow.db.table("raw", f"{METRICS}, labels object", [(T, "a", 1, {"team": team}) for team in "xy"])

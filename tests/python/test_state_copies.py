@@ -9,8 +9,6 @@ from harness import format_1
 from harness.contents import contents, is_outstages
 from harness.datahub import serving
 
-pytestmark = pytest.mark.many_runs
-
 T = "2026-03-05 10:00:00"
 KEYED = "x__client_id text, x__timestamp time, cp__id int"
 
@@ -47,6 +45,8 @@ def assert_refused_as_a_copy(project):
     assert all("is a clone or copy" in refusal and "outstage.detach_state" in refusal for refusal in refusals)
 
 
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_a_copy_is_refused_until_it_is_detached_and_prod_is_untouched(project):
     with_history_in_prod(project)
     copy_state(project, state_tables(project))
@@ -63,7 +63,6 @@ def test_a_copy_is_refused_until_it_is_detached_and_prod_is_untouched(project):
     assert prod(project) == before
 
 
-@pytest.mark.parametrize("project", ["duck", "emulated"], indirect=True)
 def test_a_copy_of_format_1_is_known_by_its_workspaces(project, monkeypatch):
     with serving(monkeypatch, lambda: project.now) as hub:
         format_1.load_dump(project, hub)
@@ -77,6 +76,7 @@ def test_a_copy_of_format_1_is_known_by_its_workspaces(project, monkeypatch):
         assert (contents(project), hub.requests()) == (before, [])
 
 
+@pytest.mark.long
 def test_workspaces_copied_into_a_state_with_its_own_stamp_are_refused(duck):
     with_history_in_prod(duck)
     switch_to_dev(duck)
@@ -88,6 +88,7 @@ def test_workspaces_copied_into_a_state_with_its_own_stamp_are_refused(duck):
     assert prod(duck) == before
 
 
+@pytest.mark.long
 def test_dbt_clone_makes_views_which_are_named_and_can_be_detached(duck):
     with_history_in_prod(duck)
     duck.dbt("parse", writes_json=True)
@@ -105,6 +106,7 @@ def test_dbt_clone_makes_views_which_are_named_and_can_be_detached(duck):
     assert prod(duck) == before
 
 
+@pytest.mark.long
 def test_the_original_can_be_neither_detached_nor_adopted(duck):
     with_history_in_prod(duck)
     before = prod(duck)
@@ -113,6 +115,7 @@ def test_the_original_can_be_neither_detached_nor_adopted(duck):
     assert prod(duck) == before
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("keeps_a_backup", [False, True])
 def test_state_moved_to_another_schema_keeps_its_workspaces(project, keeps_a_backup):
     with_history_in_prod(project)
@@ -132,6 +135,7 @@ def test_state_moved_to_another_schema_keeps_its_workspaces(project, keeps_a_bac
     assert project.rows("elm.t") == [(1,), (2,)]
 
 
+@pytest.mark.long
 def test_a_renamed_duckdb_file_keeps_its_workspaces(duck):
     with_history_in_prod(duck)
     duck.db.file = Path(duck.db.path).rename(duck.folder / "renamed.duckdb")

@@ -8,8 +8,6 @@ from harness.contents import contents, is_outstages, is_workspace
 from harness.datahub import serving
 from harness.project import METRICS
 
-pytestmark = pytest.mark.many_runs
-
 T = "2026-03-05 10:00:00"
 KEYED = "x__client_id text, x__timestamp time, cp__id int"
 DISPOSABLE = [
@@ -75,19 +73,16 @@ def assert_refused_then_rebuilt(project, name):
     assert (len(project.rows("elm.t")), len(project.events())) == (1001, 1), name
 
 
-def test_lost_objects_are_named_and_rebuilt_with_their_history(project):
-    with_history(project)
-    assert_refused_then_rebuilt(project, "outstage_objects")
-    assert [status for _, status in project.summaries()] == ["Success"] * 2 + ["Fail"] * 2 + ["Success"] * 2
-
-
 @pytest.mark.long
 @pytest.mark.parametrize("name", DISTRIBUTION + OTHERS)
 def test_each_lost_table_is_named_and_nothing_is_lost(project, name):
-    with_history(project, load_as="view")
+    with_history(project, load_as="table" if name == "outstage_objects" else "view")
     assert_refused_then_rebuilt(project, name)
+    statuses = ["Success"] * 2 + ["Fail"] * 2 if name != "export_summary" else []
+    assert [status for _, status in project.summaries()] == statuses + ["Success"] * 2
 
 
+@pytest.mark.long
 def test_dbt_puts_no_empty_table_in_the_place_of_a_lost_one(duck):
     with_history(duck)
     duck.db.sql("drop table {s}.outstage_objects")
@@ -106,6 +101,7 @@ def test_an_emptied_objects_table_is_not_taken_for_a_first_run(duck):
     assert sum("snapshot" in name for name in duck.db.relations()) == 1
 
 
+@pytest.mark.long
 def test_lost_events_delete_nothing_at_datahub(duck, hub):
     with_history(duck, deliver=hub.settings())
     duck.db.sql("drop table {s}.outstage_events; delete from {s}.metrics")
@@ -130,6 +126,7 @@ def test_a_lost_snapshot_fails_an_incremental_object_and_is_rebuilt_for_a_full_o
     assert (len(project.rows("elm.t")), project.rows("elm.plain")) == (1000, [(1,)])
 
 
+@pytest.mark.long
 def test_tables_named_like_snapshots_are_neither_dropped_nor_replaced(project):
     with_history(project)
     old = snapshot_of(project)
@@ -156,7 +153,10 @@ def test_a_column_added_to_any_state_table_breaks_nothing(project, monkeypatch):
         project.db.table("metrics", METRICS, [(T, "b", 1), (T, "c", None)])
         project.db.table("out_new", "n int", [(1,)])
         workspaces = [{"client_id": "elm", "reader_role": "reader"}, "oak"]
-        project.configure({"m": project.dataset(deliver=hub.settings())}, {"c": {"workspaces": workspaces}})
+        project.configure(
+            {"m": project.dataset(deliver=hub.settings())},
+            {"c": {"workspaces": workspaces, "targets": ["dev"], "shared": ["out_new"]}},
+        )
 
         assert project.run().updated == ["elm/new", "elm/t", "m", "m/delivery", "oak/new", "oak/t"]
 
@@ -174,12 +174,14 @@ def restore_from_before_a_new_column(project, name):
     project.db.sql(f"create or replace table {{s}}.{name} as select * from {{s}}.backup")
 
 
+@pytest.mark.long
 def test_older_fields_lose_no_column_of_the_history(duck):
     restore_from_before_a_new_column(duck, "outstage_fields")
     duck.run("c")
     assert {(1000, "kept"), (1001, "new")} <= set(duck.rows("elm.t"))
 
 
+@pytest.mark.long
 def test_older_objects_lose_no_newer_snapshot(duck):
     restore_from_before_a_new_column(duck, "outstage_objects")
     assert "was dropped" in duck.run("c", code=1).failures["elm/t"]
@@ -190,10 +192,12 @@ def test_older_objects_lose_no_newer_snapshot(duck):
     assert len(duck.rows("elm.t")) == 1002
 
 
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_a_shared_objects_history_outlives_its_objects_and_slices(project):
     for key in (1, 2):
         project.db.table("out_rates", "x__timestamp time, cp__id int", [(T, key)])
-        project.configure({}, {"c": {"workspaces": ["elm"]}})
+        project.configure({}, {"c": {"workspaces": ["elm"], "shared": ["out_rates"]}})
         project.run()
     for name in ("objects", "slices"):
         project.db.sql(f"drop table {{s}}.outstage_{name}")
@@ -204,6 +208,7 @@ def test_a_shared_objects_history_outlives_its_objects_and_slices(project):
     assert project.rows("elm.rates") == [(1,), (2,)]
 
 
+@pytest.mark.snowflake_too
 def test_rebuilding_names_the_workspace_tables_that_it_cannot_claim(project):
     project.db.table("out_old", "x__client_id text, n int", [("elm", 1)])
     with_history(project)
@@ -223,3 +228,16 @@ def test_an_old_snapshot_that_cannot_be_dropped_fails_the_run(duck):
 
     assert "Dropping old snapshots failed" in duck.run("c", code=1).stdout
     assert len(duck.rows("elm.t")) == 1001
+
+
+@pytest.mark.long
+@pytest.mark.snowflake_too
+def test_several_lost_tables_are_rebuilt_at_once(project):
+    with_history(project, load_as="view")
+    for name in ("workspaces", "object_versions", "fields", "providers"):
+        project.db.sql(f"drop table {{s}}.outstage_{name}")
+
+    project.dbt("run-operation", "outstage.rebuild_state")
+    project.run()
+
+    assert len(project.rows("elm.t")) == 1001

@@ -31,7 +31,7 @@ def states(result):
     return {name: export["state"] for name, export in result.exports.items()}
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_tells_what_ran_what_is_missing_and_how_to_mend_it(project):
     set_up(project, lookback_days=2)
     project.db.sql("create schema {s}_oak")
@@ -91,6 +91,7 @@ def test_tells_what_ran_what_is_missing_and_how_to_mend_it(project):
     assert (len(project.summaries()), project.db.value("select count(*) from {s}.outstage_open_runs")) == (5, 1)
 
 
+@pytest.mark.long
 def test_max_age_follows_the_exports_in_the_settings(duck):
     set_up(duck)
     relations = duck.db.relations()

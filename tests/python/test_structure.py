@@ -57,12 +57,12 @@ def test_each_api_macro_has_a_method_with_its_arguments():
 
 
 @pytest.mark.long
-def test_a_user_gains_only_models_that_can_be_queried(duck):
+def test_a_user_gains_only_models_that_can_be_queried_and_describe_their_columns(duck):
     """Even with the whole repository installed, and a profile named as ours."""
     link = duck.folder / "dbt_packages/outstage"
     link.unlink()
     link.mkdir()
-    for entry in ("dbt_project.yml", "macros", "models", "step_tests"):
+    for entry in (".dbtignore", "dbt_project.yml", "macros", "models", "step_tests", "tests"):
         (link / entry).symlink_to(REPOSITORY / entry)
     duck.write("profiles.yml", (duck.folder / "profiles.yml").read_text().replace("acme:", "outstage:"))
     duck.db.table("metrics", METRICS, [])
@@ -74,6 +74,9 @@ def test_a_user_gains_only_models_that_can_be_queried(duck):
     manifest, catalog = (json.loads((duck.folder / f"target/{n}.json").read_text()) for n in ("manifest", "catalog"))
     assert {name for name in manifest["nodes"] if name.startswith("model.")} == set(catalog["nodes"])
     assert manifest["unit_tests"] == {} and "WARNING" not in log
+    for name, built in catalog["nodes"].items():
+        described = manifest["nodes"][name]["columns"].values()
+        assert list(built["columns"]) == [column["name"] for column in described if column["description"]]
 
 
 def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck, monkeypatch):
@@ -89,10 +92,13 @@ def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck,
 
 
 def test_a_process_that_runs_many_commands_keeps_no_manifest_of_theirs(duck):
+    accounts = iter("ab")
+
     def project_is_freed():
         with open_session(DbtOptions(str(duck.folder), str(duck.folder))) as session:
             manifest = weakref.ref(session.project._manifest)
         del session
+        duck.configure(account_id=next(accounts))
         duck.cli("validate")
         gc.collect()
         return manifest() is None

@@ -13,6 +13,7 @@ T = "2026-03-04 10:00:00"
 COLUMNS = "account_id export_id run_id total_count fail_count success_count status start_at end_at message files"
 
 
+@pytest.mark.snowflake_too
 def test_each_export_appends_one_row_in_the_published_shape(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.db.table("out_t", "x__client_id text, note text", [("elm", "größe")])
@@ -33,6 +34,7 @@ def test_each_export_appends_one_row_in_the_published_shape(project):
     }
 
 
+@pytest.mark.snowflake_too
 def test_an_error_in_the_view_reaches_the_summary_as_written(project):
     text = "it's a \\ back\\nslash,\nnew line; $$ é {{ 1 }} -- /* %s"
     project.db.table("raw", "value text", [(text,)])
@@ -48,7 +50,7 @@ def test_an_error_in_the_view_reaches_the_summary_as_written(project):
     assert project.db.sql("select * from {s}.outstage_windows") == []
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_a_failed_statement_leaves_no_half_write(project):
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.write("models/later.sql", "{{ config(materialized='table') }} select 1 as n")
@@ -88,7 +90,7 @@ def test_a_project_that_does_not_parse_still_gets_its_fail_rows(duck):
     assert len(duck.db.sql(statuses)) == 3
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_a_dry_run_gives_the_real_counts_and_changes_nothing(project):
     def contents():
         names = sorted(project.db.relations())
@@ -131,6 +133,7 @@ def test_each_warning_has_its_code_beside_it(project):
         assert words in warning
 
 
+@pytest.mark.long
 def test_an_idle_segment_closes_in_three_statements(emulated):
     emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
     emulated.configure({}, {"c": {"workspaces": ["elm"]}})
@@ -144,6 +147,7 @@ def test_an_idle_segment_closes_in_three_statements(emulated):
     assert [text.split()[0] for text in statements[first:]] == ["select", "insert", "delete"]
 
 
+@pytest.mark.long
 def test_a_run_killed_after_its_last_summary_row_gets_no_second_one(duck):
     duck.db.table("metrics", METRICS, [(T, "a", 1)])
     duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])

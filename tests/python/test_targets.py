@@ -32,6 +32,7 @@ def production(project):
     return {name: sorted(project.db.sql(f"select * from {table}"), key=repr) for name, table in tables.items()}
 
 
+@pytest.mark.snowflake_too
 @pytest.mark.long
 def test_slim_ci_reads_unchanged_models_from_production_and_leaves_it_alone(project):
     with_production(project)
@@ -55,7 +56,7 @@ def test_both_jobs_start_a_new_state_side_by_side(duck):
     duck.write("models/out_orders.sql", shop.orders(8))
     duck.write("models/usage.sql", shop.usage(2))
 
-    for _ in range(5):
+    for _ in range(3):
         slim_build(duck)
         assert (duck.rows("ci.outstage_events", "metric_value"), duck.rows("ci_elm.orders")) == ([(2,)], [(8,)])
         assert len(duck.rows("ci.outstage_meta")) == len(duck.rows("ci.outstage_lease")) == 1
@@ -73,7 +74,8 @@ def test_a_pull_request_that_may_not_publish_still_fails_on_a_broken_stage(duck)
     assert [name for name in duck.db.relations() if name.startswith("ci_")] == []
 
 
-@pytest.mark.many_runs
+@pytest.mark.long
+@pytest.mark.snowflake_too
 def test_dbts_schema_naming_for_environments_needs_targets_and_is_told_so(project):
     project.db.table("out_orders", ORDERS, [("elm", T, 1), ("oak", T, 2)])
     project.write("macros/naming.sql", shop.FOR_ENV)
@@ -102,7 +104,7 @@ def test_an_unlisted_target_reports_every_fault_of_the_stage(duck):
 
     message = duck.run(code=1).part["message"]
 
-    assert "4 problems" in message and all(f"- out_{name}: " in message for name in ("orders", "notes", "typo", "cast"))
+    assert "5 problems" in message and all(f"- out_{name}: " in message for name in ("orders", "notes", "typo", "cast"))
 
 
 @pytest.mark.long

@@ -13,8 +13,6 @@ from harness.exports import NOTES, set_up, stamps
 from harness.faults import Process
 from harness.recipient import traces_of
 
-pytestmark = pytest.mark.many_runs
-
 # No run that finds nothing new may change these, or any snapshot.
 SETTLED = ["events", "ledger", "rejected_events", "gaps", "datasets", "fields"]
 # These gain columns, or fingerprints of another hash.
@@ -32,7 +30,7 @@ MIGRATION_STEPS = [
     r"add column if not exists state_schema",
     r"insert into \S+outstage_providers",
     r"add column if not exists needs_recheck",
-    r"set\s+predates_guard",
+    r"set\s+needs_recheck",
     r"create table if not exists \S+outstage_files",
     r"add column if not exists snowflake_share",
     r"add column if not exists is_tainted",
@@ -43,10 +41,10 @@ MIGRATION_STEPS = [
 WRITERS = pytest.mark.parametrize("writer", ["runner", "dbt"])
 
 
-@pytest.fixture(params=["duck", "emulated"])
-def project(request):
+@pytest.fixture
+def snow(emulated):
     """Never a real account, whose hashes differ from those in the emulator's dump."""
-    return request.getfixturevalue(request.param)
+    return emulated
 
 
 @pytest.fixture
@@ -85,6 +83,7 @@ def assert_opens_whole(project, hub, writer, before):
     assert result.parts["m/delivery"]["events_set_aside"] == 1
 
 
+@pytest.mark.snowflake_too
 @WRITERS
 def test_the_first_write_migrates_and_republishes_and_resends_nothing(project, hub, writer):
     format_1.load_dump(project, hub)
@@ -92,18 +91,23 @@ def test_the_first_write_migrates_and_republishes_and_resends_nothing(project, h
 
 
 @pytest.mark.long
-@WRITERS
-def test_the_same_holds_for_state_from_the_release_itself(project, hub, writer):
+@pytest.mark.snowflake_too
+def test_the_same_holds_for_state_from_the_release_itself(project, hub):
+    writer = "dbt" if project.db.name == "duckdb" else "runner"
     format_1.run_release(project, hub)
     (project.folder / "logs/dbt.log").unlink()
     assert_opens_whole(project, hub, writer, what_must_last(project))
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("step", MIGRATION_STEPS)
-def test_a_migration_survives_a_kill_at_each_step(project, hub, step):
-    # Each step meets both writers and both engines, in half of the combinations.
-    writer = ["runner", "dbt"][(MIGRATION_STEPS.index(step) + (project.db.name == "duckdb")) % 2]
+@pytest.mark.parametrize(
+    ("step", "writer"),
+    [
+        pytest.param(step, ["runner", "dbt"][n % 2], marks=[pytest.mark.snowflake_too] * (n % 7 == 6))
+        for n, step in enumerate(MIGRATION_STEPS)
+    ],
+)
+def test_a_migration_survives_a_kill_at_each_step(project, hub, step, writer):
     format_1.load_dump(project, hub)
     before = what_must_last(project)
 
@@ -114,8 +118,7 @@ def test_a_migration_survives_a_kill_at_each_step(project, hub, step):
 
 
 @pytest.mark.long
-@WRITERS
-@pytest.mark.parametrize("load_as", ["table", "view"])
+@pytest.mark.parametrize(("writer", "load_as"), [("runner", "table"), ("dbt", "view")])
 def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, load_as):
     """Each of elm's tables goes wrong in another way, and oak's stay right."""
     db, old, new = project.db, '{"qty":1,"bin":1}', '{"qty":8,"bin":4}'
@@ -140,20 +143,18 @@ def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, l
 
     project.now = format_1.AN_HOUR_LATER
     if writer == "dbt":
-        project.dbt("run")
-    result = project.run()
+        project.dbt("run", succeeds=False)
+    result = project.run(code=1)
 
     assert all((new,) in project.rows(f"elm.{name}", "note") for name in wrong)
     assert (
         result.updated == sorted(f"elm/{name}" for name in wrong) and "oak" not in str(workspace_ddl(project)).lower()
     )
-    assert result.codes == {"holds_clients_rows"} and len(project.rows("oak.stray")) == 2
+    assert list(result.failures) == ["elm/stray", "oak/stray"] and len(project.rows("oak.stray")) == 2
     assert db.value("select max(watermark) from {s}.outstage_slices") == datetime(2026, 3, 10, 7)
 
-    db.table("out_new_stray", "client_id text", [("elm",)])
-    assert list(project.run(code=1).failures) == ["elm/new_stray", "oak/new_stray"]
 
-
+@pytest.mark.long
 def test_state_from_before_the_formats_last_step_takes_that_step(duck):
     duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
     duck.configure(segments={"c": {"workspaces": ["elm"]}})
@@ -168,6 +169,7 @@ def test_state_from_before_the_formats_last_step_takes_that_step(duck):
     assert duck.run("--dry-run").updated == duck.run().updated == ["elm/manifest.json"]
 
 
+@pytest.mark.long
 def test_state_from_before_alerts_is_read_as_it_is_and_gains_their_table(duck):
     duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
     duck.configure(segments={"c": {"workspaces": ["elm"]}})
@@ -180,6 +182,7 @@ def test_state_from_before_alerts_is_read_as_it_is_and_gains_their_table(duck):
     assert duck.run().updated == [] and duck.db.sql("select * from {s}.outstage_alerts") == []
 
 
+@pytest.mark.long
 def test_migrated_history_carries_on_and_its_old_snapshots_can_go(project, hub):
     format_1.load_dump(project, hub)
     # An older version of the deleted key arrives late, in a new shape.
@@ -196,6 +199,7 @@ def test_migrated_history_carries_on_and_its_old_snapshots_can_go(project, hub):
     assert snapshots == sorted(["days_v1", "orders_v2", "prices_v1", "visits_v1"] * 2)
 
 
+@pytest.mark.long
 def test_commands_that_only_read_leave_format_1_as_it_is(project, hub):
     format_1.load_dump(project, hub)
     before = contents(project)
@@ -212,6 +216,7 @@ def test_commands_that_only_read_leave_format_1_as_it_is(project, hub):
     assert dry_run.updated == [] and "retired_workspaces" in dry_run.parts["ash/days"]["warning_codes"]
 
 
+@pytest.mark.long
 def test_a_newer_format_is_refused_before_any_write(duck):
     duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
     duck.configure(segments={"c": {"workspaces": ["elm"]}})

@@ -7,7 +7,7 @@ from harness.project import METRICS, row_counts
 from outstage.window import Period, remaining_gaps
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_window_starts_the_utc_day_before_the_last_success_in_any_zone(project):
     if project.db.name == "duckdb":
         project.write_profile(settings={"TimeZone": "Pacific/Auckland"})
@@ -45,7 +45,6 @@ def test_a_future_row_or_run_hides_nothing_and_a_full_dry_run_finds_late_rows(du
     assert row_counts(duck.run("--full").part) == {"inserted": 1, "unchanged": 501}
 
 
-@pytest.mark.many_runs
 def test_a_gap_is_reported_until_its_backfill_fills_it(project):
     project.db.table("metrics", METRICS, [(f"2026-03-{day:02} 06:00:00", "a", day) for day in (9, 12, 17, 18, 24)])
     project.db.sql("create view {s}.arrived as select * from {s}.metrics where metric_value < 10")

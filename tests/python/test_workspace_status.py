@@ -24,6 +24,7 @@ def commands(workspace):
     return [note["command"] for note in workspace["notes"] if note["command"]]
 
 
+@pytest.mark.snowflake_too
 def test_finds_a_customer_by_any_text_and_prints_it_as_text(project):
     set_up(project, ["elm", "oak", "top"])
     project.run()
@@ -51,6 +52,7 @@ def test_finds_a_customer_by_any_text_and_prints_it_as_text(project):
     assert "exact client ID" in project.command("status", "--workspace", client.upper(), code=2).json["error"]
 
 
+@pytest.mark.long
 def test_a_failed_table_fails_only_its_workspace_and_the_command_shown_mends_it(duck):
     set_up(duck)
     duck.db.sql("create schema {s}_oak; create table {s}_oak.orders (theirs int)")
@@ -69,6 +71,7 @@ def test_a_failed_table_fails_only_its_workspace_and_the_command_shown_mends_it(
     assert "elm (workspace): stale" in duck.cli("status", "--workspace", "elm", "--max-age", "1h", code=1).stdout
 
 
+@pytest.mark.long
 def test_tells_of_a_run_that_was_killed_or_failed_as_a_whole(duck):
     set_up(duck)
     duck.run()
@@ -85,6 +88,7 @@ def test_tells_of_a_run_that_was_killed_or_failed_as_a_whole(duck):
     assert "The last run of c failed" in duck.cli("status", "--workspace", "new", code=2).stderr
 
 
+@pytest.mark.long
 def test_says_when_no_run_loads_a_workspace_any_more(duck):
     set_up(duck)
     duck.run()
@@ -96,7 +100,6 @@ def test_says_when_no_run_loads_a_workspace_any_more(duck):
     assert "c is no longer in the settings" in status(duck, "elm", "--max-age", "1d", code=1)["notes"][0]["text"]
 
 
-@pytest.mark.many_runs
 def test_shows_files_where_there_is_no_schema(project):
     set_up(project, load_as="none", files={"url": "exports", "targets": ["dev"]})
     project.write("exports/oak/manifest.json", "{}")

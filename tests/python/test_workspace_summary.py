@@ -31,12 +31,12 @@ def queries_of(project):
     return re.findall(r"SELECT\n.*?(?:;|DESC)", shared_file("specs/funnel-export-summary.txt").read_text(), re.S)
 
 
-@pytest.mark.many_runs
+@pytest.mark.snowflake_too
 def test_it_answers_funnels_queries_and_tells_nothing_of_another_client(project):
     queries = queries_of(project)
     project.db.table("out_orders", ORDERS, [("elm", 1), *[("oak_corp", n) for n in range(77)], ("stranger", 1)])
     project.db.table("out_notes", "x__client_id text, x__timestamp time, cp__id int", [("oak_corp", None, 1)])
-    blocked = {"client_id": "oak_corp", "files_url": "dbt_project.yml/x"}
+    blocked = {"client_id": "oak_corp", "files_url": "./dbt_project.yml/x"}
     set_up(project, "elm", blocked, files={"url": "exports", "targets": ["dev"]})
 
     result = project.run(code=1)
@@ -88,7 +88,7 @@ def test_a_steady_run_sends_no_statement_for_each_workspace(emulated):
     emulated.db.table("out_orders", ORDERS, [("c0", 1)])
     counts = []
     for size in (2, 12):
-        set_up(emulated, *({"client_id": f"c{n}", "snowflake_share": f"s{n}"} for n in range(size)))
+        set_up(emulated, *({"client_id": f"c{n}", "snowflake_share": f"s{n}"} for n in range(size)), targets=["dev"])
         emulated.run()
         sent(emulated, "")
         emulated.run()

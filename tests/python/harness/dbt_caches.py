@@ -14,6 +14,8 @@ from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.exceptions import base as exceptions
 from dbt_common.tests import enable_test_caching
 
+from harness import parse_cache
+
 SITE_PACKAGES = str(Path(dbt.__path__[0]).parent)
 
 
@@ -67,10 +69,11 @@ def find_secrets_quickly():
 
 
 def install():
+    parse_cache.install()
     find_secrets_quickly()
     enable_test_caching()
     # A parse makes millions of objects, and Python would search them for cycles after every 700.
-    gc.set_threshold(200_000, 10, 50)
+    gc.set_threshold(200_000, 3, 3)
     # dbt walks the whole call stack for each behaviour flag of each command, only to name the flag's module.
     BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
     make_name_macros_on_first_use()

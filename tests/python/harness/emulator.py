@@ -38,12 +38,11 @@ stock_execute, stock_describe = Cursor.execute, Cursor._describe_last_sql
 stock_transform, stock_run = Cursor._transform, Cursor._execute
 stock_timestamp_struct = arrow.timestamp_to_sf_struct
 writers = threading.Lock()
-sessions = set()
 
 
 class Session:
     def __init__(self):
-        self.temporary, self.cursor = set(), None
+        self.temporary = set()
         self.aborts_on_error = self.in_transaction = self.is_aborted = False
 
 
@@ -90,23 +89,17 @@ def execute(self, command, *args, **kwargs):
         if "transaction_abort_on_error" in text:
             session.aborts_on_error = "true" in text
         command = DONE
-    elif text == "select 'abort abandoned transactions'":  # Snowflake does, once one has blocked for five minutes.
-        for other in [other for other in sessions if other.in_transaction]:
-            stock_execute(other.cursor, "rollback")
-            other.in_transaction = False
     elif text.startswith("drop database"):  # Missing in stock, and every database slows DESCRIBE.
         self._duck_conn.execute(f"use memory; detach {text.split()[-1]}")
         command = DONE
     elif verb in ("commit", "rollback"):
         command = "rollback" if session.is_aborted else command
         session.in_transaction = session.is_aborted = False
-        sessions.discard(session)
     elif session.is_aborted:
         raise ProgrammingError(msg="Current transaction is aborted", errno=630, sqlstate="57014")
     elif verb == "begin":
         command = DONE if session.in_transaction else command
-        session.in_transaction, session.cursor = True, self
-        sessions.add(session)
+        session.in_transaction = True
     elif session.in_transaction and verb in ("create", "drop", "alter", "grant", "revoke"):
         log(f"DDL inside a transaction: {command}")
         stock_execute(self, "commit")

@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 from pathlib import Path
+from unittest import mock
 
 from dbt.adapters.sql.connections import SQLConnectionManager
 from dbt.cli.main import cli as dbt
@@ -16,9 +17,9 @@ from dbt.cli.main import cli as dbt
 from outstage.cli import main
 from outstage.destinations.files.stores import Bucket, Folder
 
-# Forked from a server that has dbt loaded, so a process starts in milliseconds.
+# Forked from a server that has dbt loaded and warm, so a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dbt.adapters.snowflake", "outstage.cli"])
+PROCESSES.set_forkserver_preload(["harness.warm_start", "harness.faults"])
 
 
 def _die_among_files(step, seconds):
@@ -80,7 +81,9 @@ class Process:
         environment = {**os.environ, "OUTSTAGE_NOW": project.now}
         arguments = (project.arguments(*words), environment, self._output, at, signal, self._gate, is_dbt, among_files)
         self._process = PROCESSES.Process(target=_run, args=arguments, daemon=True)
-        self._process.start()
+        # The server ignores this process's sys.path.
+        with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):
+            self._process.start()
         self.pid, self.sentinel = self._process.pid, self._process.sentinel
 
     def send(self, signal_number):

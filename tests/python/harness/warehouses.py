@@ -97,6 +97,8 @@ class DuckDB(Warehouse):
         self.file = folder / "warehouse.duckdb"
         self._connection = None
         self.profile = {"type": "duckdb", "path": self.path, "schema": self.schema}
+        # Its threads cost more than they save on a few rows, and the other core runs other tests.
+        self.profile["config_options"] = {"threads": 1}
         self.sql("create schema {s}")
 
     @property
