@@ -11,8 +11,8 @@ from outstage.errors import BadSetup
 from outstage.output import counted
 
 DELIMITERS = ",;\t|"
-HEADING = re.compile(r"\s*event[\s_.-]*id\s*", re.IGNORECASE)
-ADD_HEADING = "If the file lists event IDs, give their column the heading event_id."
+HEADING = re.compile(r"[^\S\t]*event[ _.-]*id[^\S\t]*", re.IGNORECASE)
+ADD_HEADING = "Keep one table or list in the file, and give its column of IDs the heading event_id."
 
 # A row's cells, under the number of its last line.
 Rows = dict[int, list[str]]
@@ -27,6 +27,7 @@ class IdFile:
         self._heading_line = next((line for line, cells in rows.items() if _id_columns(cells)), 0)
         self._titles = {line: cells for line, cells in rows.items() if line < self._heading_line}
         heading = rows.get(self._heading_line, ["event_id"])
+        self._is_list = len(heading) == 1
         # Joined exports repeat their heading.
         body = {line: cells for line, cells in rows.items() if _id_columns(cells) != _id_columns(heading)}
         self._cells = {
@@ -41,7 +42,6 @@ class IdFile:
         texts = {*titles, *self._cells.values(), *map(str.strip, self._cells.values())}
         known = texts.difference(find_unknown(list(texts)))
         ids = {line: cell if cell in known else cell.strip() for line, cell in self._cells.items()}
-        first_line = min(ids)
         for text in known.intersection(titles):
             raise self._refusal(titles[text], "has an event's ID above the heading. Make the heading the first line.")
         for line, text in ((line, text) for line, text in ids.items() if text not in known):
@@ -52,7 +52,8 @@ class IdFile:
                     line, f"has {text[:80]}, a number that a spreadsheet rounded. Export the IDs as text."
                 )
             # It may head a list of something else, such as customers numbered as the events are.
-            if not self._heading_line and ((known and line == first_line) or set(DELIMITERS) & set(text)):
+            starts_list = known and line - 1 not in ids and line - 1 != (self._heading_line or None)
+            if self._is_list and (starts_list or HEADING.search(text) or set(DELIMITERS) & set(text)):
                 raise self._refusal(line, f"has {text[:80]!r}, which is no event's ID. {ADD_HEADING}")
         return list(ids.values())
 

@@ -38,6 +38,7 @@ def test_the_event_id_column_is_read(heading, layout):
         "\ufeffk1\n\n \n k2\t\n\n",
         '"k1"\n"k2"\n',
         "k1,\nk2,\n",
+        "\tevent_id\n0\tk1\n1\tk2\n",
         "sep=;\nk1\nk2\n",
         "sep=;\r\nevent_id;cost, usd\r\nk1;1,5\r\nk2;2,5\r\n",
         "event_id;cost\nk1;1,5\nk2;2,5\n",
@@ -100,6 +101,9 @@ def test_ids_of_no_event_are_left_for_the_command_to_report(content, ids):
         ("event_id,n\nk1,1\nn,event_id\nk2,k9\n", "line 3, starts another table"),
         ("k1\nevent_id\nk2\n", "line 1, .* above the heading"),
         ("event_id\nk1\n1.23457E+15\n", "line 3, .* spreadsheet"),
+        ("Event ID\nname;event_id\nx;k1\n", "line 2, .* heading event_id"),
+        ("event_id\nk1\n\ncustomer_id\nk2\n", "line 4, .* heading event_id"),
+        ("event_id n\nk1 1\n", "line 1, .* heading event_id"),
         ("customer_id\nk1\n", "line 1, .* heading event_id"),
         ("Export of 2026-03-05\nk1\n", "line 1, .* heading event_id"),
     ],
@@ -123,7 +127,7 @@ def test_delete_reads_an_export_and_refuses_a_list_of_something_else(duck):
     command = ("delete", "m", "--ids-file", str(path), "--yes")
 
     path.write_text("customer_id\n1\n")
-    assert "give their column the heading event_id" in duck.cli(*command, code=2).stderr
+    assert "the heading event_id" in duck.cli(*command, code=2).stderr
     assert len(duck.events()) == 3
 
     path.write_text('sep=;\nTo delete\nCustomer;Event Id\n1;2\n1;"a;b,c"\n1;9\n', encoding="utf-16")
