@@ -158,3 +158,13 @@ def test_a_workspace_that_changes_segment_draws_no_warning_about_other_settings(
     for in_a, in_b in [(["elm", "ash"], ["oak"]), (["elm"], ["oak", "ash"])]:
         duck.configure(segments={"a": {"workspaces": in_a, "prefix": "a_"}, "b": {"workspaces": in_b, "prefix": "b_"}})
         assert "retired_tables" not in duck.run().codes
+
+
+def test_a_location_whose_url_is_refused_still_loses_its_last_clients_files(duck):
+    set_up(duck, [{"workspace_id": "w", "client_id": "elm", "files_url": "./feed"}])
+    duck.run()
+
+    set_up(duck, [{"workspace_id": "w", "client_id": "oak", "files_url": "feed"}])
+    duck.run(code=1)
+
+    assert traces_of(duck.folder / "feed", ["elm-note", "oak-note"]) == set()

@@ -32,7 +32,7 @@ def resolved_places(session: Session, given: Sequence[GivenPlace]) -> list[Place
         if own_url := (place["url"] or "").strip():
             location, problem = _location(project, own_url, "", "The files_url")
             if not problem and not _says_where(own_url):
-                location, problem = None, NO_SCHEME
+                problem = NO_SCHEME  # The location stays known, so that a handover still empties it.
         elif url := (files["url"] or "").strip():
             location, problem = _location(project, url, place["workspace_id"], "files.url")
         elif segment["load_as"] == "none":
