@@ -280,3 +280,41 @@ def test_standard_output_is_json_alone_whatever_the_adapter_prints(duck):
     result = duck.run("--build", code=1)
 
     assert list(result.failures) == ["m"] and "Did not retry" in result.stderr
+
+
+@pytest.mark.long
+def test_only_a_test_of_the_registry_alone_puts_off_a_handover(duck):
+    def hand_over(client, code):
+        duck.write("models/tenants.sql", f"select 'w' as workspace_id, '{client}' as client_id")
+        duck.run("--build", code=code)
+        return duck.rows("w.t")
+
+    set_up(duck)
+    duck.db.sql("create table {s}.invoices as select 'elm' as client_id")
+    duck.write("models/invoices.sql", "select 'elm' as client_id")
+    duck.write("tests/of_both.sql", "from {{ ref('tenants') }}, {{ ref('out_t') }} where false")
+    duck.write("tests/of_tenants.sql", "from {{ ref('tenants') }} where client_id = 'nobody'")
+    to_tenants = {"relationships": {"arguments": {"to": "ref('tenants')", "field": "client_id"}}}
+    describe(duck, models=[{"name": "invoices", "columns": [{"name": "client_id", "data_tests": [to_tenants]}]}])
+    duck.configure(segments={"c": {"models": ["out_t"], "workspaces": {"model": "tenants"}}})
+
+    assert hand_over("elm", code=0) == hand_over("nobody", code=1) == [(1,)]
+    # The test of invoices now fails, which says nothing against the model that it refers to.
+    assert hand_over("oak", code=0) == [(2,)]
+    duck.write("models/out_t.sql", "select * from nowhere")
+    assert hand_over("elm", code=1) == []
+
+
+@pytest.mark.long
+def test_a_test_that_reads_the_events_waits_for_the_ingestion(duck):
+    total = "(select sum(metric_value) from {{ ref('usage') }})"
+    duck.write("models/usage.sql", shop.usage(5))
+    duck.write("tests/adds_up.sql", f"from {{{{ ref('out_t') }}}} where cost <> {total}")
+    duck.write("tests/arrived.sql", f"from ({UNIT_COST}) where cost <> {total}")
+    set_up(duck, UNIT_COST, datasets={"m": {"model": "usage"}}, config=HOOKS)
+
+    duck.run("--build")
+    assert {("adds_up", "pass"), ("arrived", "pass")} < set(seen(duck))
+
+    duck.write("models/usage.sql", shop.usage(6))
+    assert duck.run("m", "--build").updated == ["m"]

@@ -82,6 +82,7 @@ class DbtProject:
         reset_adapters()
         outcome = self._invoke(["parse"])
         if outcome.success:
+            outcome.result.build_parent_and_child_maps()
             return outcome.result
         self.parse_error = dbt_wording.load_failure(outcome.exception)[: dbt_wording.MESSAGE_LIMIT]
         try:
@@ -148,8 +149,10 @@ class DbtProject:
     def upstream(self, node_ids: Iterable[str]) -> set[str]:
         return building.upstream(self._manifest, node_ids)
 
-    def build(self, node_ids: set[str], on_node: Callable[[str], None]) -> dict[str, str]:
-        return building.build(self._manifest, self._invoke, node_ids, on_node)
+    def build(
+        self, node_ids: set[str], precedes_ingestion: bool, on_node: Callable[[str], None]
+    ) -> list[building.Failure]:
+        return building.build(self._manifest, self._invoke, node_ids, precedes_ingestion, on_node)
 
     def close(self) -> None:
         self.connections.close_all()
