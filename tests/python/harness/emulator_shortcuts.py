@@ -58,13 +58,22 @@ class Rewriting:
         return self
 
 
+class Forgetful(dict):
+    """Stands in for fakesnow's store of every result and its syntax tree, which only RESULT_SCAN would read."""
+
+    def __setitem__(self, query_id, result):
+        pass
+
+
 def install():
+    server.shared_fs.results_cache = Forgetful()
     transform, describe, parse = Cursor._transform, Cursor._describe_last_sql, cursor.parse_one
     parsed, described = {}, {}
 
     def parse_for_the_cursor_too(sql):
-        parsed[sql] = parse(sql)
-        return parsed[sql]
+        parsed.clear()  # What the emulator answers by itself never reaches the cursor.
+        statement = parsed[sql] = parse(sql)
+        return statement
 
     def describe_constants_once(self):
         if "FROM" in self._last_sql.upper() or not self._last_sql.upper().startswith("SELECT"):
