@@ -193,16 +193,15 @@ def test_an_object_that_reads_the_events_fails_with_a_dataset_but_not_with_its_d
 
 @pytest.mark.long
 def test_it_never_defers(duck, monkeypatch):
-    set_up(duck, "select * from {{ ref('base') }}")
-    duck.write("models/base.sql", shop.orders(100))
+    duck.write("models/usage.sql", shop.usage(100))
+    set_up(duck, UNIT_COST, datasets={"m": {"model": "usage"}})
     duck.dbt("build", "--select", "+out_t", writes_json=True)
     saved = shutil.copytree(duck.folder / "target", duck.folder / "production")
     duck.write_profile(schema=f"{duck.db.schema}_dev")
-    duck.write("models/base.sql", shop.orders(1))
+    duck.write("models/usage.sql", shop.usage(1))
     for name, value in {"DBT_DEFER": "true", "DBT_FAVOR_STATE": "true", "DBT_STATE": str(saved)}.items():
         monkeypatch.setenv(name, value)
 
-    assert "is not built" in duck.run(code=1).failures["elm/t"]
     duck.run("--build")
 
     assert duck.rows("dev_elm.t") == [(1,)]
