@@ -35,7 +35,7 @@ class UpstreamBuilds:
     def _build_with(self, name: str, run: Run) -> None:
         project, exports = run.session.project, [*self._datasets, *self._segments]
         self._inputs = self._inputs or {export: run.api.export_inputs(export) for export in exports}
-        if any(EVENTS in project.upstream(self._inputs[segment]) for segment in self._segments):
+        if any(project.needs_events(self._inputs[segment]) for segment in self._segments):
             exports = list(self._datasets if name in self._datasets else self._segments)
         node_ids = {node_id for export in exports for node_id in self._inputs[export]}
         failures = project.build(node_ids, name in self._datasets, lambda activity: run.progress(activity, 0, None))

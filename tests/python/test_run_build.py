@@ -317,3 +317,8 @@ def test_a_test_that_reads_the_events_waits_for_the_ingestion(duck):
 
     duck.write("models/usage.sql", shop.usage(6))
     assert duck.run("m", "--build").updated == ["m"]
+
+    # Now only a test of the stage model reads the events.
+    duck.write("models/out_t.sql", "select 'elm' as x__client_id, 7 as cost")
+    duck.write("tests/adds_up.sql", f"from {{{{ ref('out_t') }}}} where cost not in (select cost from ({UNIT_COST}))")
+    assert "failed at adds_up" in duck.run("--build", code=1).failures["c"] and duck.rows("elm.t") == [(5,)]

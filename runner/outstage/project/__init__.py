@@ -149,6 +149,9 @@ class DbtProject:
     def upstream(self, node_ids: Iterable[str]) -> set[str]:
         return building.upstream(self._manifest, node_ids)
 
+    def needs_events(self, node_ids: list[str]) -> bool:
+        return building.needs_events(self._manifest, node_ids)
+
     def build(
         self, node_ids: set[str], precedes_ingestion: bool, on_node: Callable[[str], None]
     ) -> list[building.Failure]:

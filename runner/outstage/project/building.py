@@ -27,6 +27,12 @@ def upstream(manifest: Any, node_ids: Iterable[str]) -> set[str]:
     return _reachable(node_ids, lambda node_id: [] if _is_own(node_id) else manifest.parent_map[node_id])
 
 
+def needs_events(manifest: Any, node_ids: list[str]) -> bool:
+    """Whether building these nodes reads the events, in a model or in a test."""
+    children = (child for node_id in upstream(manifest, node_ids) for child in manifest.child_map[node_id])
+    return EVENTS in upstream(manifest, [*node_ids, *(child for child in children if child.startswith("test."))])
+
+
 def build(
     manifest: Any,
     invoke: Callable[..., Any],
