@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
-SQL := macros models step_tests tests examples benchmarks
+SQL := macros models tests examples benchmarks
 PARALLEL := --numprocesses 2 --dist worksteal
 
 export DO_NOT_TRACK := 1

@@ -10,7 +10,7 @@ from statistics import median
 from benchmarks import database
 from benchmarks.database import FILE_NAME, HERE
 from benchmarks.side import DBT, EXPORTS, Sample, Side, Timed, run_process
-from outstage.bundle import install_package
+from outstage.project.bundle import install_package
 
 # A target of a dbt profile.
 Output = Mapping[str, object]

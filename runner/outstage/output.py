@@ -12,8 +12,8 @@ from decimal import Decimal
 import click
 from rich.filesize import decimal
 
-from outstage.api_types import Finding, Part, Summary
-from outstage.clock import time_text
+from outstage.run.clock import time_text
+from outstage.run.types import Finding, Part, Summary
 from outstage.wrapping import echo
 
 FAILURES_SHOWN = 5

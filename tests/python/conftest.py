@@ -13,7 +13,7 @@ from harness.project import Project
 from harness.s3 import serving
 from harness.statement_check import statement_faults
 from harness.warehouses import DuckDB, Emulator, Snowflake, has_account
-from outstage.bundle import VENDOR_PATH, install_package
+from outstage.project.bundle import VENDOR_PATH, install_package
 
 dbt_caches.install()
 api_check.install()

@@ -11,7 +11,7 @@ from outstage.alerts.causes import cause_of, symptoms_of
 from outstage.alerts.endpoints import Endpoint, send
 from outstage.alerts.message import Message, Sender, news_message, stopped_message
 from outstage.alerts.text import secrets_in_environment
-from outstage.jobs import new_part
+from outstage.run.jobs import new_part
 
 SENDER = Sender("acme", "prod", builds=True, secrets=[])
 MARKUP = "<!channel> <b>bold</b> @here \x1b[31m\x1b]0;title\x07 out_orders"

@@ -6,7 +6,7 @@ import pytest
 
 from harness.datahub import serving
 from harness.project import METRICS, row_counts
-from outstage.window import Period, Window, next_window
+from outstage.events.window import Period, Window, next_window
 
 COLUMNS = f"{METRICS}, event_id text, labels text"
 LATER = "2026-03-05T14:00:00Z"

@@ -11,9 +11,9 @@ from collections import defaultdict
 import pytest
 
 from harness.datahub import TOKEN, TOKEN_ENV, Answer, serving
-from outstage.delivery import SPLIT_REQUEST_LIMIT
-from outstage.receipts import BATCH_LIMIT
-from outstage.session import Run
+from outstage.events.delivery import SPLIT_REQUEST_LIMIT
+from outstage.events.receipts import BATCH_LIMIT
+from outstage.run.session import Run
 
 
 @pytest.fixture
@@ -234,7 +234,7 @@ def test_the_next_page_is_built_and_the_last_reply_recorded_while_a_request_is_i
     awaited = [("api_event_bodies", 3), ("api_acknowledge_events", 1)]
     call, done, seen = Run.call, defaultdict(threading.Event, {key: threading.Event() for key in awaited}), []
     monkeypatch.setattr(Run, "call", watched)
-    monkeypatch.setattr("outstage.delivery.PAGE_EVENTS", 1)
+    monkeypatch.setattr("outstage.events.delivery.PAGE_EVENTS", 1)
     prepare(duck, hub, 3, batch_size=1)
     hub.fault = wait_for_both
     duck.run()
@@ -272,8 +272,8 @@ def test_ctrl_c_reports_what_was_sent_before_it(duck, hub):
 
 
 def test_pages_leave_nothing_out_and_a_new_destination_gets_everything(duck, hub, monkeypatch):
-    monkeypatch.setattr("outstage.delivery.PAGE_EVENTS", 5)
-    monkeypatch.setattr("outstage.delivery.DELETE_BATCH", 2)
+    monkeypatch.setattr("outstage.events.delivery.PAGE_EVENTS", 5)
+    monkeypatch.setattr("outstage.events.delivery.DELETE_BATCH", 2)
     prepare(duck, hub, 9, batch_size=2)
     duck.run()
     assert list(map(len, hub.batches())) == [2, 2, 2, 2, 1]

@@ -10,7 +10,7 @@ import pytest
 from harness.datahub import DELETE_DELAY, Answer, serving
 from harness.project import METRICS
 from harness.statements import sent
-from outstage.api import Api
+from outstage.run.api import Api
 
 FAULTS = {"outage": 503, "rejection": 400}
 

@@ -14,8 +14,8 @@ import requests
 from harness.datahub import TOKEN, TOKEN_ENV, Answer, serving
 from harness.project import NOW
 from outstage import __version__
-from outstage.datahub import DataHub, Verdict
 from outstage.errors import Refused
+from outstage.events.datahub import DataHub, Verdict
 
 EVENT = {"provider": "usage", "id": "a", "time": NOW, "metrics": [{"type": "cost", "value": 1.5}]}
 
@@ -79,7 +79,7 @@ def test_a_request_is_not_retried_once_its_client_is_closed(hub):
 
 
 def test_a_reply_that_never_comes_times_out(hub, monkeypatch):
-    monkeypatch.setattr("outstage.datahub.TIMEOUT_SECONDS", (10, 0.05))
+    monkeypatch.setattr("outstage.events.datahub.TIMEOUT_SECONDS", (10, 0.05))
     finished = threading.Event()
     hub.fault = lambda request: finished.wait(30) and Answer(None)
     reply = post(hub, retries=1)
@@ -98,7 +98,7 @@ def test_a_reply_that_trickles_for_ever_meets_a_deadline(hub, monkeypatch, openi
             yield b"x"
 
     finished = threading.Event()
-    monkeypatch.setattr("outstage.datahub.DEADLINE_SECONDS", 0.2)
+    monkeypatch.setattr("outstage.events.datahub.DEADLINE_SECONDS", 0.2)
     hub.fault = lambda request: Answer(None, stream=trickle())
     reply = post(hub, retries=1)
     finished.set()

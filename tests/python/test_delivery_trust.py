@@ -126,7 +126,7 @@ def test_bad_events_that_are_refused_alike_are_set_aside_on_request_and_let_the_
     prepare(project, hub, 0)
     project.db.insert("metrics", [(f"2026-03-05 10:0{n}:00", "good" if n == 0 else "bad", n) for n in range(8)])
     hub.fault = lambda request: Answer(400, '{"error":"invalid type"}') if b'"bad"' in request.body else None
-    monkeypatch.setattr("outstage.delivery.SPLIT_REQUEST_LIMIT", 8)
+    monkeypatch.setattr("outstage.events.delivery.SPLIT_REQUEST_LIMIT", 8)
 
     assert "outstage run usage --accept usage" in project.run(code=1).failures["usage/delivery"]
     assert counts(project) == [0, 0]

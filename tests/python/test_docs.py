@@ -14,7 +14,7 @@ from harness.project import REPOSITORY
 from harness.statement_check import statement_faults
 from outstage.cli import main
 from outstage.project import DbtOptions
-from outstage.session import Run, open_session
+from outstage.run.session import Run, open_session
 
 DOCS = REPOSITORY / "docs"
 

@@ -8,7 +8,7 @@ import pytest
 
 from harness.project import METRICS
 from outstage.errors import BadSetup
-from outstage.id_files import IdFile
+from outstage.events.id_files import IdFile
 
 EVENTS = {"k1", "k2"}
 

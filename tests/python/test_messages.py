@@ -10,7 +10,7 @@ from outstage import wrapping
 from outstage.cli import main
 from outstage.output import problem_list
 from outstage.project import DbtOptions
-from outstage.session import Run, open_session
+from outstage.run.session import Run, open_session
 from outstage.wrapping import laid_out
 
 IDS = [str(uuid.uuid5(uuid.NAMESPACE_OID, str(n))) for n in range(60)]

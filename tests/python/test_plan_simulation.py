@@ -132,6 +132,6 @@ def test_each_workspace_holds_what_its_plan_and_descendants_allow(project, load_
 
 
 def test_the_simulation_catches_a_parent_that_keeps_a_former_childs_rows(duck, package):
-    spoil(duck, package, "distribute/record.sql", "(consequences(run) if consequences else [])", "[]")
+    spoil(duck, package, "workspaces/record.sql", "(consequences(run) if consequences else [])", "[]")
     with pytest.raises(AssertionError, match="a leak"):
         simulate(duck, "table", seed=1, turns=12)

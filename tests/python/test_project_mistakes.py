@@ -178,7 +178,7 @@ def test_a_message_that_was_cut_within_a_key_holds_up_no_erasure(project, monkey
     project.run()
     project.db.insert("out_orders", [("oak", None, "ö\\secret" + "x" * 50)])
     project.configure(segments={"c": {**segment, "targets": ["prod"]}})
-    monkeypatch.setattr("outstage.dbt_wording.MESSAGE_LIMIT", 140)
+    monkeypatch.setattr("outstage.project.wording.MESSAGE_LIMIT", 140)
     assert project.run(code=1).part["message"].endswith("xx")
 
     for _ in range(2):

@@ -11,10 +11,10 @@ from dbt_common.exceptions import DbtDatabaseError
 from harness.faults import Process
 from harness.project import METRICS
 from harness.statements import before_first, refusing, sent
-from outstage import lease
 from outstage.errors import BadSetup
 from outstage.project.connections import Connections
-from outstage.session import Run
+from outstage.run import lease
+from outstage.run.session import Run
 
 PUBLISHING = "create or replace transient table"
 CLIENTS = [f"c{number:02}" for number in range(9)]

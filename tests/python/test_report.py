@@ -7,9 +7,9 @@ from html.parser import HTMLParser
 import pytest
 
 from harness.project import METRICS
-from outstage.report.history import PERIOD_LIMIT, timeline_of
-from outstage.report.names import names_of, without_id
-from outstage.report.sparklines import sparkline
+from outstage.status.report.history import PERIOD_LIMIT, timeline_of
+from outstage.status.report.names import names_of, without_id
+from outstage.status.report.sparklines import sparkline
 
 MARKUP = "<img src=x><b>bold</b>"
 PRIVATE = "ada@example.com"

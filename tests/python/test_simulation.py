@@ -171,7 +171,7 @@ def test_each_workspace_holds_what_its_client_should_have(project, load_as, seed
 
 FIRST_RELEASE = {
     "watermark": (
-        "distribute/steps/snapshot/slice_measures.sql",
+        "snapshot/steps/slice_measures.sql",
         "max(case when x__timestamp <= {{ outstage.literal(now) }} then x__timestamp end)",
         "least(max(x__timestamp), {{ outstage.literal(now) }})",
     ),
@@ -191,12 +191,12 @@ def test_the_simulation_catches_the_formulas_of_the_first_release(duck, package,
 
 
 def test_the_simulation_catches_a_handover_that_keeps_its_grants(emulated, package):
-    spoil(emulated, package, "distribute/actions/handover.sql", "ungranted_replacements", "replacements")
+    spoil(emulated, package, "workspaces/actions/handover.sql", "ungranted_replacements", "replacements")
     with pytest.raises(AssertionError, match="a leak: role"):
         simulate(emulated, "table", seed=1, turns=8)
 
 
 def test_the_simulation_catches_a_location_that_keeps_its_last_clients_files(duck, package):
-    spoil(duck, package, "files/manifests.sql", '"null" if is_withdrawal else ', "")
+    spoil(duck, package, "queries/files/manifests.sql", '"null" if is_withdrawal else ', "")
     with pytest.raises(AssertionError, match="a leak"):
         simulate(duck, "table", seed=1, turns=30)

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from harness.project import METRICS
 from outstage.cli import main
-from outstage.health.ages import duration_text, parse_seconds
+from outstage.status.ages import duration_text, parse_seconds
 
 WORKSPACES = [{"workspace_id": "elm", "client_id": "elm"}, {"workspace_id": "oak", "client_id": "oak"}]
 

@@ -11,9 +11,9 @@ import yaml
 from dbt.config.profile import Profile
 
 from harness.project import METRICS, REPOSITORY
-from outstage.api import Api
 from outstage.project import DbtOptions
-from outstage.session import open_session
+from outstage.run.api import Api
+from outstage.run.session import open_session
 
 MACROS = {path: path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql")}
 STEPS = {path.stem: text for path, text in MACROS.items() if "steps" in path.relative_to(REPOSITORY).parts}
@@ -26,7 +26,7 @@ def test_each_step_is_named_as_its_file_and_has_no_side_effect_or_hidden_input()
 
 
 def test_each_step_has_a_unit_test():
-    files = (yaml.safe_load(path.read_text()) for path in (REPOSITORY / "step_tests").rglob("*.yml"))
+    files = (yaml.safe_load(path.read_text()) for path in (REPOSITORY / "tests/steps").rglob("*.yml"))
     tested = {test["model"] for file in files for test in file.get("unit_tests", [])}
     assert [name for name in STEPS if f"step_{name}" not in tested] == []
 
@@ -62,7 +62,7 @@ def test_a_user_gains_only_models_that_can_be_queried_and_describe_their_columns
     link = duck.folder / "dbt_packages/outstage"
     link.unlink()
     link.mkdir()
-    for entry in (".dbtignore", "dbt_project.yml", "macros", "models", "step_tests", "tests"):
+    for entry in ("dbt_project.yml", "macros", "models", "tests"):
         (link / entry).symlink_to(REPOSITORY / entry)
     duck.write("profiles.yml", (duck.folder / "profiles.yml").read_text().replace("acme:", "outstage:"))
     duck.db.table("metrics", METRICS, [])

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from harness.project import METRICS, row_counts
-from outstage.window import Period, remaining_gaps
+from outstage.events.window import Period, remaining_gaps
 
 
 @pytest.mark.snowflake_too

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from outstage.api_types import Summary
+from outstage.run.types import Summary
 
 # What differs between two messages of one cause, in lowercase.
 INCIDENTALS = re.compile(

@@ -6,8 +6,8 @@ from outstage.alerts.causes import symptoms_of
 from outstage.alerts.endpoints import Endpoint, send
 from outstage.alerts.message import Message, Sender, news_message
 from outstage.alerts.types import Sign
-from outstage.api_types import Summary
-from outstage.session import Run, Session, new_run_id
+from outstage.run.session import Run, Session, new_run_id
+from outstage.run.types import Summary
 
 
 class AlertLog:

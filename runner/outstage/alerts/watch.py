@@ -12,11 +12,11 @@ from outstage.alerts.endpoints import UNREADABLE, Endpoint, given_endpoints, sen
 from outstage.alerts.log import AlertLog
 from outstage.alerts.message import Sender, stopped_message
 from outstage.alerts.text import secrets_in_environment
-from outstage.api_types import Summary
 from outstage.errors import BadUsage, Busy
-from outstage.interrupts import Interrupts
 from outstage.project import DbtOptions, error_text
-from outstage.session import Session
+from outstage.run.interrupts import Interrupts
+from outstage.run.session import Session
+from outstage.run.types import Summary
 from outstage.wrapping import echo
 
 

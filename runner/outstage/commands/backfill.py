@@ -2,12 +2,12 @@ from collections.abc import Sequence
 
 import click
 
-from outstage import clock
 from outstage.commands.common import accept_option, dbt_options, finish, is_now, parse_period, period_options
-from outstage.ingestion import backfill_period
-from outstage.jobs import Job, Outcome, run_jobs, writing
+from outstage.events.ingestion import backfill_period
 from outstage.project import DbtOptions
-from outstage.session import Run, open_session
+from outstage.run import clock
+from outstage.run.jobs import Job, Outcome, run_jobs, writing
+from outstage.run.session import Run, open_session
 
 
 @click.command()

@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
-from outstage import clock
-from outstage.api_types import Summary
 from outstage.errors import BadSetup, Refused
+from outstage.events.window import Period
 from outstage.output import json_alone, print_json, print_summaries
 from outstage.project import DbtOptions
-from outstage.session import Session
-from outstage.window import Period
+from outstage.run import clock
+from outstage.run.session import Session
+from outstage.run.types import Summary
 from outstage.wrapping import laid_out, terminal_width
 
 Command = Callable[..., None]

@@ -3,14 +3,14 @@ from typing import BinaryIO
 
 import click
 
-from outstage.api_types import DeletePlan
 from outstage.commands.common import confirm, dbt_options, finish, parse_period, period_options, yes_option
 from outstage.errors import BadSetup
-from outstage.id_files import IdFile
-from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
+from outstage.events.id_files import IdFile
 from outstage.output import counted
 from outstage.project import DbtOptions
-from outstage.session import Run, open_session
+from outstage.run.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
+from outstage.run.session import Run, open_session
+from outstage.run.types import DeletePlan
 
 
 @click.command()

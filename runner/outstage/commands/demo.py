@@ -12,14 +12,14 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from outstage.api_types import Summary
-from outstage.bundle import ROOT, install_package, read_yaml
 from outstage.commands.common import finish, json_option
 from outstage.commands.run import Request, run_exports
 from outstage.errors import BadSetup
 from outstage.output import is_manifest
 from outstage.project import DbtOptions
-from outstage.session import open_session
+from outstage.project.bundle import ROOT, install_package, read_yaml
+from outstage.run.session import open_session
+from outstage.run.types import Summary
 
 NAME = "saas_demo"
 EXAMPLE = ROOT / "examples" / NAME

@@ -4,14 +4,14 @@ from functools import partial
 
 import click
 
-from outstage.api_types import ErasedPlace, ErasurePlan
 from outstage.commands.common import confirm, dbt_options, yes_option
-from outstage.erasure import Erasure
+from outstage.erase.erasure import Erasure
 from outstage.errors import BadSetup, Refused
-from outstage.jobs import Job, Outcome, run_jobs, writing
 from outstage.output import counted, print_json
 from outstage.project import DbtOptions
-from outstage.session import Run, open_session
+from outstage.run.jobs import Job, Outcome, run_jobs, writing
+from outstage.run.session import Run, open_session
+from outstage.run.types import ErasedPlace, ErasurePlan
 from outstage.wrapping import echo
 
 PLACES_SHOWN = 40

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from outstage.bundle import VENDOR_PATH, install_package
 from outstage.commands.common import json_option
 from outstage.errors import BadSetup
 from outstage.output import print_json
+from outstage.project.bundle import VENDOR_PATH, install_package
 
 SETTINGS = """\
 vars:

@@ -2,14 +2,14 @@ from collections.abc import Sequence
 
 import click
 
-from outstage.api_types import PruneChoice, Pruning
 from outstage.commands.common import confirm, dbt_options, yes_option
+from outstage.erase.pruning import drop_retired, find_retired
 from outstage.errors import BadSetup
-from outstage.jobs import writing
 from outstage.output import print_json
 from outstage.project import DbtOptions
-from outstage.pruning import drop_retired, find_retired
-from outstage.session import Run, open_session
+from outstage.run.jobs import writing
+from outstage.run.session import Run, open_session
+from outstage.run.types import PruneChoice, Pruning
 from outstage.wrapping import echo
 
 

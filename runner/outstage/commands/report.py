@@ -4,11 +4,11 @@ import click
 
 from outstage.commands.common import dbt_options
 from outstage.errors import BadSetup
-from outstage.health.survey import survey
 from outstage.output import print_json
 from outstage.project import DbtOptions
-from outstage.report.history import read_history, read_tables
-from outstage.session import open_session
+from outstage.run.session import open_session
+from outstage.status.report.history import read_history, read_tables
+from outstage.status.survey import survey
 
 
 @click.command()
@@ -35,7 +35,7 @@ def report(options: DbtOptions, as_json: bool, output: Path, samples: bool) -> N
         reader = session.reader()
         findings, history, tables = survey(reader), read_history(reader, samples), read_tables(reader)
 
-    from outstage.report.page import render_page  # Brings in pygal and Jinja, which no other command needs.
+    from outstage.status.report.page import render_page  # Brings in pygal and Jinja, which no other command needs.
 
     page = render_page(findings, history, tables).encode()
     try:

@@ -2,9 +2,9 @@ import click
 
 from outstage.commands.common import dbt_options, finish, parse_period, period_options
 from outstage.errors import BadSetup, Refused
-from outstage.jobs import Job, Outcome, run_jobs, writing
 from outstage.project import DbtOptions
-from outstage.session import Run, open_session
+from outstage.run.jobs import Job, Outcome, run_jobs, writing
+from outstage.run.session import Run, open_session
 
 
 @click.command()
@@ -16,7 +16,10 @@ def resend(
     options: DbtOptions, as_json: bool, dataset: str, start: str | None, end: str | None, rejected: bool
 ) -> None:
     """Send a period's events, or the rejected ones, to DataHub again."""
-    from outstage.delivery import deliver, require_same_provider  # Brings in requests, which --help can do without.
+    from outstage.events.delivery import (
+        deliver,
+        require_same_provider,
+    )  # Brings in requests, which --help can do without.
 
     if bool(start or end) == rejected:
         raise BadSetup("Choose the events in one way: --from with --to, or --rejected.")

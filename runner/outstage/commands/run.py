@@ -6,15 +6,15 @@ from functools import partial
 import click
 
 from outstage.alerts.watch import Watch, watching
-from outstage.api_types import Part, Summary
 from outstage.commands.common import accept_option, dbt_options, finish
-from outstage.destinations import destinations_of, take_away
 from outstage.errors import BadSetup, BadUsage
-from outstage.ingestion import ingest_window
-from outstage.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
+from outstage.events.ingestion import ingest_window
 from outstage.project import DbtOptions
-from outstage.session import Run, Session, open_session
-from outstage.upstream import UpstreamBuilds, event_readers
+from outstage.run.destinations import destinations_of, take_away
+from outstage.run.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
+from outstage.run.session import Run, Session, open_session
+from outstage.run.types import Part, Summary
+from outstage.run.upstream import UpstreamBuilds, event_readers
 
 
 @dataclass(frozen=True)

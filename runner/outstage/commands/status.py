@@ -4,14 +4,14 @@ import click
 
 from outstage.commands.common import dbt_options
 from outstage.errors import Refused
-from outstage.health.ages import parse_seconds
-from outstage.health.survey import survey
-from outstage.health.terminal import print_survey
-from outstage.health.workspace_survey import workspace_survey
-from outstage.health.workspace_terminal import print_workspaces
 from outstage.output import print_json
 from outstage.project import DbtOptions
-from outstage.session import open_session
+from outstage.run.session import open_session
+from outstage.status.ages import parse_seconds
+from outstage.status.survey import survey
+from outstage.status.terminal import print_survey
+from outstage.status.workspace_survey import workspace_survey
+from outstage.status.workspace_terminal import print_workspaces
 
 
 @click.command()

@@ -4,13 +4,13 @@ import click
 
 from outstage.alerts.endpoints import endpoint_warnings
 from outstage.alerts.heartbeat import heartbeat_warnings
-from outstage.api_types import Finding
 from outstage.commands.common import dbt_options
-from outstage.destinations import destinations_of
 from outstage.errors import BadSetup, MacroError, Refused
 from outstage.output import folded, print_json
 from outstage.project import DbtOptions
-from outstage.session import Session, open_session
+from outstage.run.destinations import destinations_of
+from outstage.run.session import Session, open_session
+from outstage.run.types import Finding
 from outstage.wrapping import echo
 
 # For each export, its "problems" and "warnings".

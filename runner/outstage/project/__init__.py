@@ -10,11 +10,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from outstage import dbt_wording
-from outstage.dbt_wording import error_text
 from outstage.errors import BadSetup, MacroError
-from outstage.project import building
+from outstage.project import building, wording
 from outstage.project.connections import PACKAGE, Connections, current_adapter
+from outstage.project.wording import error_text
 
 __all__ = ["DbtOptions", "DbtProject", "error_text"]
 
@@ -84,7 +83,7 @@ class DbtProject:
         if outcome.success:
             outcome.result.build_parent_and_child_maps()
             return outcome.result
-        self.parse_error = dbt_wording.load_failure(outcome.exception)[: dbt_wording.MESSAGE_LIMIT]
+        self.parse_error = wording.load_failure(outcome.exception)[: wording.MESSAGE_LIMIT]
         try:
             return self._parse_package_alone()
         except Exception:
@@ -116,7 +115,7 @@ class DbtProject:
 
     def explained(self, error: Exception) -> str:
         """A macro's error, with what the project can tell of its cause."""
-        return dbt_wording.with_attach_advice(self._manifest, error_text(error))
+        return wording.with_attach_advice(self._manifest, error_text(error))
 
     def _macros_of(self, adapter: Any) -> Mapping[str, Callable[..., Any]]:
         """The package's macros in one dbt context, which lasts until a build replaces the adapter."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from outstage import dbt_wording
+from outstage.project import wording
 from outstage.project.connections import PACKAGE
 
 EVENTS = f"model.{PACKAGE}.outstage_events"
@@ -54,13 +54,13 @@ def build(
 
     def report(event: Any) -> None:
         if event.info.name == "NodeStart":
-            on_node(" ".join(dbt_wording.activity(manifest, event.data.node_info.unique_id)))
+            on_node(" ".join(wording.activity(manifest, event.data.node_info.unique_id)))
 
     outcome = invoke(["build", "--no-empty", "--select", *selectors], callbacks=[report])
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if outcome.exception:
-        return _of_each([HOOKS, *models], f"dbt build failed. {dbt_wording.error_text(outcome.exception)}")
+        return _of_each([HOOKS, *models], f"dbt build failed. {wording.error_text(outcome.exception)}")
     return list(_failures(manifest, upstream(manifest, node_ids), outcome.result))
 
 
@@ -106,7 +106,7 @@ def _name(manifest: Any, node_id: str) -> str:
 def _failures(manifest: Any, needed: set[str], results: Any) -> Iterator[Failure]:
     for result in results:
         if result.status in ("error", "fail", "partial success"):
-            yield _of_node(result.node, dbt_wording.build_failure(manifest, result.node, result.message))
+            yield _of_node(result.node, wording.build_failure(manifest, result.node, result.message))
     for result in results:
         if result.status == "skipped":
             yield _of_node(result.node, f"dbt build skipped {result.node.name}.")

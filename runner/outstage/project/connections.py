@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from outstage.dbt_wording import error_text
 from outstage.errors import BadSetup, Busy
+from outstage.project.wording import error_text
 
 PACKAGE = "outstage"
 Result = TypeVar("Result")

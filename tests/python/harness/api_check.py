@@ -4,8 +4,8 @@ import functools
 import types
 import typing
 
-from outstage.api import Api
-from outstage.session import Run
+from outstage.run.api import Api
+from outstage.run.session import Run
 
 
 def conforms(value, hint):

@@ -15,7 +15,7 @@ from dbt.adapters.sql.connections import SQLConnectionManager
 from dbt.cli.main import cli as dbt
 
 from outstage.cli import main
-from outstage.destinations.files.stores import Bucket, Folder
+from outstage.copies.stores import Bucket, Folder
 
 # Forked from a server that has dbt loaded and warm, so a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")

@@ -10,7 +10,7 @@ import dbt.adapters.snowflake  # noqa: F401
 from harness import dbt_caches
 from harness.project import METRICS, Project
 from harness.warehouses import DuckDB
-from outstage.bundle import ROOT
+from outstage.project.bundle import ROOT
 
 # These are the settings of whichever test first needed a process.
 for name in [name for name in os.environ if name.startswith(("OUTSTAGE_", "DBT_"))]:

@@ -1,0 +1,1 @@
+"""Copies of workspaces' tables outside the warehouse, and the sinks that hold them."""

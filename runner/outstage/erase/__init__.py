@@ -1,0 +1,1 @@
+"""Removes rows for good: an erasure, and the pruning of what is retired."""

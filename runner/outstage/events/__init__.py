@@ -1,0 +1,1 @@
+"""A dataset's window, and the delivery of its events to DataHub."""

@@ -1,0 +1,323 @@
+"""The runner's side of macros/api: one typed method for each macro there."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from outstage.alerts.types import News, Sign
+from outstage.copies import types as file_types
+from outstage.events.window import Period
+from outstage.run import types
+from outstage.status import types as health_types
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def macro(method: Callable[Concatenate["Api", Arguments], Result]) -> Callable[Concatenate["Api", Arguments], Result]:
+    """Makes a method's signature the declaration of the macro api_<its name>, and the method a call of that macro."""
+    signature = inspect.signature(method)
+
+    @functools.wraps(method)
+    def call(api: "Api", /, *positional: Arguments.args, **named: Arguments.kwargs) -> Result:
+        bound = signature.bind(api, *positional, **named)
+        bound.apply_defaults()
+        del bound.arguments["self"]
+        return cast(Result, api.call(f"api_{method.__name__}", **bound.arguments))
+
+    return call
+
+
+class Api:
+    def __init__(self, call: Callable[..., Any]) -> None:
+        """`call` takes a macro's name and its arguments, and adds the run's context."""
+        self.call = call
+
+    # session.sql
+
+    @macro
+    def begin_session(self) -> None: ...
+
+    @macro
+    def inspect_state(self) -> types.StateInspection: ...
+
+    @macro
+    def create_state(self, found: types.FoundState) -> None: ...
+
+    @macro
+    def migrate_state(self, found: types.FoundState) -> None: ...
+
+    @macro
+    def read_only_state(self, found: types.FoundState, for_distribution: bool) -> dict[str, types.Relation]: ...
+
+    @macro
+    def read_lease(self) -> types.Lease | None: ...
+
+    @macro
+    def claim_lease(self, token: str, holder: str, former_token: str | None = None) -> bool: ...
+
+    @macro
+    def renew_lease(self, token: str, session_ids: Sequence[int] = ()) -> bool: ...
+
+    @macro
+    def cancel_queries(self, session_id: int) -> None: ...
+
+    @macro
+    def release_lease(self, token: str) -> None: ...
+
+    # runs.sql
+
+    @macro
+    def unfinished_runs(self) -> list[types.OpenRun]: ...
+
+    @macro
+    def open_runs(self, runs: Sequence[types.OpenRun]) -> None: ...
+
+    @macro
+    def close_run(
+        self,
+        export_id: str,
+        start_at: datetime,
+        end_at: datetime,
+        parts: Sequence[types.Part] | None,
+        ingested: types.Ingested | None,
+        is_state_sound: bool = True,
+    ) -> types.Summary: ...
+
+    @macro
+    def export_inputs(self, name: str, with_stage: bool = True) -> list[str]: ...
+
+    @macro
+    def stage_models(self, name: str) -> dict[str, str]: ...
+
+    @macro
+    def validate(self, name: str) -> types.Validation: ...
+
+    # alerts.sql
+
+    @macro
+    def open_alerts(self, endpoints: Sequence[str], first_run_id: str) -> list[str]: ...
+
+    @macro
+    def summaries(self, run_ids: Sequence[str]) -> list[types.Summary]: ...
+
+    @macro
+    def record_alerts(
+        self, endpoints: Sequence[str], signs: Sequence[Sign], whole_runs: Sequence[tuple[str, types.Status]]
+    ) -> list[News]: ...
+
+    @macro
+    def settle_alerts(self, endpoints: Sequence[str]) -> None: ...
+
+    # ingest.sql
+
+    @macro
+    def coverage(self, name: str) -> types.Coverage: ...
+
+    @macro
+    def ingest(
+        self, name: str, start: datetime, end: datetime | None, is_full: bool, committed: types.Counts
+    ) -> types.Ingestion: ...
+
+    @macro
+    def plan_delete(
+        self,
+        name: str,
+        ids: Sequence[str],
+        period: Period | None,
+        orphaned: bool,
+        labels: Sequence[tuple[str, str]] = (),
+    ) -> types.DeletePlan | None: ...
+
+    @macro
+    def delete_events(self, name: str, events: types.Relation, labels: Sequence[tuple[str, str]] = ()) -> None: ...
+
+    # deliver.sql
+
+    @macro
+    def delivery_backlog(self, name: str, outcomes: types.Relation | None = None) -> types.Backlog: ...
+
+    @macro
+    def delivery_problems(self, name: str) -> list[types.Finding]: ...
+
+    @macro
+    def stranded_deletes(self) -> list[types.StrandedDeletes]: ...
+
+    @macro
+    def survey_delivery(self, name: str) -> types.DeliverySurvey: ...
+
+    @macro
+    def open_outbox(self, name: str, survey: types.DeliverySurvey) -> types.Outbox: ...
+
+    @macro
+    def close_outbox(self, outbox: types.Outbox) -> None: ...
+
+    @macro
+    def event_bodies(self, outbox: types.Outbox, first: int, last: int) -> list[types.EventBody]: ...
+
+    @macro
+    def acknowledge_events(self, outbox: types.Outbox, first: int, last: int, is_repeat: bool) -> None: ...
+
+    @macro
+    def set_events_aside(self, outbox: types.Outbox, first: int, last: int, reason: str) -> None: ...
+
+    @macro
+    def delete_page(self, outbox: types.Outbox, first: int, last: int) -> list[types.PendingDelete]: ...
+
+    @macro
+    def acknowledge_deletes(self, outbox: types.Outbox, first: int, last: int, provider: str) -> None: ...
+
+    @macro
+    def request_resend(self, name: str, period: Period | None) -> None: ...
+
+    # distribute.sql
+
+    @macro
+    def workspace_segments(self) -> dict[str, str]: ...
+
+    @macro
+    def stage_names(self, name: str) -> list[str]: ...
+
+    @macro
+    def purge_hidden(self, name: str) -> None: ...
+
+    @macro
+    def apply_registry(self, name: str) -> types.AppliedRegistry: ...
+
+    @macro
+    def distribute(
+        self,
+        name: str,
+        is_full: bool,
+        workspaces: Sequence[str],
+        reset: Sequence[str],
+        applied: types.AppliedRegistry | None,
+        failed_inputs: dict[str, str],
+    ) -> None: ...
+
+    @macro
+    def check_unpublished(self, name: str) -> list[types.Finding]: ...
+
+    @macro
+    def record_retirements(self) -> None: ...
+
+    @macro
+    def prune(self, choice: types.PruneChoice | None = None) -> types.Pruning: ...
+
+    # erase.sql
+
+    @macro
+    def plan_erasure(
+        self, client_id: str | None, object_name: str | None, conditions: Sequence[tuple[str, str]]
+    ) -> types.ErasurePlan | types.Refusal: ...
+
+    @macro
+    def erase(self, plan: types.ErasurePlan) -> types.Erased: ...
+
+    @macro
+    def unerased_places(self, plan: types.ErasurePlan) -> list[types.Finding]: ...
+
+    @macro
+    def client_standing(self, client_id: str) -> types.ClientStanding: ...
+
+    # files.sql
+
+    @macro
+    def given_places(self) -> list[file_types.GivenPlace]: ...
+
+    @macro
+    def check_locations(self, name: str, places: Sequence[file_types.Place]) -> types.Relation: ...
+
+    @macro
+    def wanted_locations(self, wanted: types.Relation) -> list[file_types.WantedLocation]: ...
+
+    @macro
+    def record_locations(self, name: str, wanted: types.Relation) -> None: ...
+
+    @macro
+    def plan_purge(self) -> file_types.PurgePlan | None: ...
+
+    @macro
+    def due_locations(self, request: file_types.FileRequest) -> list[file_types.DueLocation]: ...
+
+    @macro
+    def check_sightings(
+        self, wanted: types.Relation, sightings: Sequence[file_types.Sighting]
+    ) -> list[file_types.LocationProblem]: ...
+
+    @macro
+    def record_sightings(
+        self, wanted: types.Relation, sightings: Sequence[file_types.Sighting], is_withdrawal: bool = False
+    ) -> list[file_types.LocationProblem]: ...
+
+    @macro
+    def claim_files(self, request: file_types.FileRequest) -> file_types.FilePlan: ...
+
+    @macro
+    def read_slices(self, plan: types.Relation, table_name: str, snapshot_name: str) -> file_types.Slices: ...
+
+    @macro
+    def claim_manifests(self, plan: types.Relation, entries: Sequence[file_types.ManifestEntry]) -> None: ...
+
+    @macro
+    def litter(self) -> list[file_types.StoredFile]: ...
+
+    @macro
+    def forget_litter(self, locations: Sequence[str]) -> None: ...
+
+    @macro
+    def hand_over_locations(self, wanted: types.Relation, failed: Sequence[str]) -> None: ...
+
+    @macro
+    def record_file_results(
+        self,
+        name: str,
+        wanted: types.Relation,
+        outcomes: Sequence[file_types.FileOutcome],
+        workspaces: Sequence[str],
+    ) -> None: ...
+
+    @macro
+    def retired_files(self, choice: types.PruneChoice | None = None) -> file_types.RetiredFiles: ...
+
+    @macro
+    def forget_locations(self, locations: Sequence[str]) -> None: ...
+
+    # status.sql
+
+    @macro
+    def lease_holder(self) -> str | None: ...
+
+    @macro
+    def last_runs(self) -> list[health_types.LastRun]: ...
+
+    @macro
+    def dataset_health(self, name: str, run_id: str | None) -> health_types.DatasetHealth: ...
+
+    @macro
+    def segment_health(self, name: str, run_id: str | None, failure_limit: int) -> health_types.SegmentHealth: ...
+
+    @macro
+    def workspace_health(self, sought_id: str) -> health_types.WorkspaceHealth: ...
+
+    @macro
+    def files_health(self, name: str) -> health_types.FilesHealth: ...
+
+    @macro
+    def first_run_start(self) -> datetime | None: ...
+
+    @macro
+    def run_history(self, origin: datetime, seconds: int, failure_limit: int) -> health_types.RunHistory: ...
+
+    @macro
+    def first_row_count(self) -> datetime | None: ...
+
+    @macro
+    def table_history(self, origin: datetime, seconds: int) -> list[health_types.TableHistory]: ...
+
+    @macro
+    def dataset_history(
+        self, name: str, origin: datetime, seconds: int, sample_limit: int
+    ) -> health_types.DatasetHistory: ...
