@@ -16,7 +16,7 @@
 
 {% macro refuse_while_leased(run, found) %}
     {% set lease = outstage.read_lease(run) if run.engine.needs_lease and found.tables.lease.kind else none %}
-    {% if lease and lease.is_held %}
+    {% if lease and lease.is_taken %}
         {% do outstage.fail("An Outstage run holds the warehouse: " ~ lease.holder ~ ". Try again when it ends.") %}
     {% elif lease and lease.session_ids and not lease.is_abandoned %}
         {# Its holder is dead, but its statements may not be. #}
@@ -82,15 +82,13 @@
 {% macro distribute_all(run, segment) %}
     {% if not segment.publishes %} {{ return(outstage.check_in_build(run, segment)) }} {% endif %}
     {% set request = {"is_full": false, "workspaces": [], "reset": [], "failed_inputs": {} } %}
-    {% set warnings = outstage.distribute(run, segment, outstage.apply_registry(run, segment), request) %}
+    {% set warnings = outstage.sync(run, segment, request).warnings %}
     {% do outstage.transaction(outstage.record_row_counts(run)) %}
-    {% set failures = outstage.query(outstage.load_failures(run.state.load_results, run.id)) %}
-    {{ return({
-        "warnings": outstage.query(
-            "select message from " ~ warnings ~ " order by message"
-        ) | map(attribute="message") | list,
-        "failures": failures | map(attribute="message") | list,
-    }) }}
+    {% set failures = [] %}
+    {% for cause, count in outstage.fetch(outstage.load_failures(run.state.load_results, run.id)).rows %}
+        {% do failures.append("{}, {}: {}".format(segment.name, outstage.in_words(count, "workspace table"), cause)) %}
+    {% endfor %}
+    {{ return({"warnings": warnings | map(attribute="message") | sort, "failures": failures}) }}
 {% endmacro %}
 
 {# That nothing is published is what the settings ask for, so it must not fail a build under --warn-error. #}

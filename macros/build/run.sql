@@ -6,7 +6,8 @@
     state_location   [database, schema] of outstage_meta, with which the state is stamped
     home             the same for the snapshots; workspaces are schemas of that database
     identifier_case  the Jinja filter that spells a table's name as the catalog does
-    cache            what is read once in a process
+
+    Each command adds `done`, which remembers what it reads or does only once.
 #}
 {% macro shared_context() %}
     {% set state = {} %}
@@ -18,7 +19,6 @@
         "state_location": outstage.location_of(outstage.own_node("outstage_meta")),
         "home": outstage.location_of(outstage.own_node("outstage_objects")),
         "identifier_case": outstage.name_case("identifier") or "string",
-        "cache": {},
     }) }}
 {% endmacro %}
 
@@ -29,6 +29,7 @@
         id=invocation_id,
         now=outstage.clock(),
         dry_run=false,
+        done={},
         work_tables={},
         catch=none,
         progress=none,
@@ -47,11 +48,8 @@
     {{ return(now.astimezone(utc).replace(tzinfo=none) if now.tzinfo else now) }}
 {% endmacro %}
 
-{# Diagnostic rows from before this time expire. #}
-{% macro retention_start(run) %}
-    {{ return(run.now - modules.datetime.timedelta(days=[run.settings.retention_days, 36500] | min)) }}
-{% endmacro %}
-
-{% macro show_progress(run, label, done, total) %}
-    {% if run.progress %} {% do run.progress(label, done, total) %} {% endif %}
+{# The same for a data test, which leaves an older state as it is. #}
+{% macro reading_run() %}
+    {% set run = outstage.dbt_run() %}
+    {{ return(dict(run, state=outstage.read_only_state(run, outstage.inspect_state(run), []))) }}
 {% endmacro %}

@@ -1,28 +1,3 @@
-{# Funnel's columns. #}
-{% macro summary_columns() %}
-    {{ return({
-        "account_id": "text",
-        "export_id": "text",
-        "run_id": "text",
-        "total_count": "integer",
-        "fail_count": "integer",
-        "success_count": "integer",
-        "status": "text",
-        "start_at": "timestamp",
-        "end_at": "timestamp",
-        "message": "text",
-        "files": "array",
-    }) }}
-{% endmacro %}
-
-{# A workspace's own summary is a view. In outstage_workspace_tables, its source stands in place of a snapshot. #}
-{% macro summary_view() %}
-    {% set name = "export_summary" %}
-    {{ return({"table_name": name, "identifier": outstage.stored_name(name), "source": outstage.summary_source()}) }}
-{% endmacro %}
-
-{% macro summary_source() %} {{ return("outstage_workspace_summaries") }} {% endmacro %}
-
 {#
     Appends the run's summary row, and returns it. `parts` is a list, or none for a segment's load results. What a
     success settles, such as the window, commits with the row, and so do the workspaces' own rows if the state is sound.

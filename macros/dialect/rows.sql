@@ -3,11 +3,9 @@
     compare equal, such as 0.0 and -0.0, or a and A under a collation.
 #}
 {% macro row_hash(columns, alias=none) %}
-    {{ return(outstage.dialect("row_hash")(columns, alias ~ "." if alias else "")) }}
+    {{ return(adapter.dispatch("outstage_row_hash", "outstage")(columns, alias ~ "." if alias else "")) }}
 {% endmacro %}
-
-{# The names, in lowercase, that no table's column may have, even in quotes. #}
-{% macro barred_column_names() %} {{ return(outstage.dialect("barred_column_names")()) }} {% endmacro %}
+{% macro default__outstage_row_hash() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
 
 {#
     How to number the rows of `source`, as two selects. `write` gives `columns`, to be stored in a table, and `read`
@@ -17,7 +15,10 @@
     `must_sort` the position alone gives that order.
 #}
 {% macro numbering(source, columns, order, must_sort) %}
-    {{ return(outstage.dialect("numbering")(source, columns, order, must_sort)) }}
+    {{ return(adapter.dispatch("outstage_numbering", "outstage")(source, columns, order, must_sort)) }}
+{% endmacro %}
+{% macro default__outstage_numbering(source, columns, order, must_sort) %}
+    {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over ()")) }}
 {% endmacro %}
 
 {# The numbering that works on any engine, given its expression for a row's place in the scan. #}

@@ -25,7 +25,10 @@
 {% endmacro %}
 
 {# False for NaN and the infinities. #}
-{% macro is_finite(expression) %} {{ return(outstage.dialect("is_finite")(expression)) }} {% endmacro %}
+{% macro is_finite(expression) %}
+    {{ return(adapter.dispatch("outstage_is_finite", "outstage")(expression)) }}
+{% endmacro %}
+{% macro default__outstage_is_finite(expression) -%} isfinite({{ expression }}) {%- endmacro %}
 
 {# A stored value as a column's new type. Times convert through UTC, whatever the session's zone. #}
 {% macro retyped(expression, old_type, column) %}

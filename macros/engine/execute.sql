@@ -18,13 +18,6 @@
     {{ return(outstage.count_rows(relation, condition) > 0) }}
 {% endmacro %}
 
-{# Runs {topic: rule} as one statement, and returns the findings in a steady order. #}
-{% macro check(rules) %}
-    {{ return(outstage.query(
-        "select * from (" ~ outstage.findings(rules) ~ ") as findings order by topic, subject, code, message"
-    )) }}
-{% endmacro %}
-
 {# One call, because dbt-snowflake's own begin and commit do nothing. A single statement is atomic by itself. #}
 {% macro transaction(statements) %}
     {% if statements | length == 1 %} {% do outstage.send(statements[0]) %}
@@ -38,7 +31,7 @@
 
 {# Under plain dbt the session goes on to hooks and other models, whose bare names must not land in this schema. #}
 {% macro create_schema_statements(schema, run=none) %}
-    {% set cache = run.cache if run else {} %}
+    {% set cache = run.done if run else {} %}
     {% if "schema_restorers" not in cache %}
         {% do cache.update(schema_restorers=[] if run and run.catch else outstage.schema_restorers()) %}
     {% endif %}
@@ -55,4 +48,8 @@
             {% if "not executed" in status %} {% do outstage.fail(status ~ " (" ~ statement ~ ")") %} {% endif %}
         {% endfor %}
     {% endif %}
+{% endmacro %}
+
+{% macro show_progress(run, label, done, total) %}
+    {% if run.progress %} {% do run.progress(label, done, total) %} {% endif %}
 {% endmacro %}

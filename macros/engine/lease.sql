@@ -7,7 +7,7 @@
     {% set lease %}
         select
             *,
-            token is not null and expires_at > {{ clock }} as is_held,
+            token is not null and expires_at > {{ clock }} as is_taken,
             token is null
             or {{ outstage.plus_seconds("expires_at", run.engine.detached_query_seconds) }} <= {{ clock }}
             as is_abandoned
@@ -18,7 +18,7 @@
 
 {% macro lease_holder(run) %}
     {% set lease = outstage.read_lease(run) if run.engine.needs_lease else none %}
-    {{ return(lease.holder if lease and lease.is_held else none) }}
+    {{ return(lease.holder if lease and lease.is_taken else none) }}
 {% endmacro %}
 
 {# Takes a free lease, or the expired one of `former_token`, and says whether it did. #}

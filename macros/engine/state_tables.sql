@@ -95,3 +95,20 @@
 {% macro private_table(run, name) %}
     {{ return(outstage.qualified(run.home + [name] | map(run.identifier_case) | list)) }}
 {% endmacro %}
+
+{# Funnel's columns. #}
+{% macro summary_columns() %}
+    {{ return({
+        "account_id": "text",
+        "export_id": "text",
+        "run_id": "text",
+        "total_count": "integer",
+        "fail_count": "integer",
+        "success_count": "integer",
+        "status": "text",
+        "start_at": "timestamp",
+        "end_at": "timestamp",
+        "message": "text",
+        "files": "array",
+    }) }}
+{% endmacro %}

@@ -17,6 +17,10 @@
     {{ return(table) }}
 {% endmacro %}
 
+{% macro load_dicts(run, name, columns, rows) %}
+    {{ return(outstage.load_rows(run, name, columns, outstage.values_of(rows, columns))) }}
+{% endmacro %}
+
 {% macro add_rows(run, table, columns, rows) %}
     {% set limit = run.engine.json_limit %}
     {% if limit and rows | length > 1 and tojson(rows) | length > limit %}

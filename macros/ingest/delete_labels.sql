@@ -16,7 +16,7 @@
         {% do lightly_escaped.append(tojson(character)[1:-1] if character.isascii() else character) %}
     {% endfor %}
     {% for spelling in [value, lightly_escaped | join, tojson(value)[1:-1]] | unique(case_sensitive=true) %}
-        {% do conditions.append("contains(" ~ text ~ ", " ~ outstage.literal(spelling) ~ ")") %}
+        {% do conditions.append(outstage.contains(text, outstage.literal(spelling))) %}
     {% endfor %}
     {{ return("(" ~ conditions | join(" or ") ~ ")") }}
 {% endmacro %}
@@ -64,5 +64,5 @@
 {% macro find_returning_labels(run, name, window_rows, labels) %}
     {% set rows = outstage.nested("select raw_labels as labels from " ~ window_rows ~ " as window_rows") %}
     {% set texts = outstage.find_labelled_texts(run, rows, labels) %}
-    {{ return(outstage.query(outstage.returning_label_warning(window_rows, texts, name))) }}
+    {{ return(outstage.check([outstage.returning_label_warning(window_rows, texts, name)])) }}
 {% endmacro %}

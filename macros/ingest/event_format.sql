@@ -15,16 +15,6 @@
     }) }}
 {% endmacro %}
 
-{# Each dimension column with its type's name in IDs and in DataHub. #}
-{% macro dimension_columns() %}
-    {{ return({
-        "labels": "label",
-        "project_labels": "project_label",
-        "system_labels": "system_label",
-        "fixed_dimensions": "fixed",
-    }) }}
-{% endmacro %}
-
 {# The same columns as JSON text, in the rows read from a view. #}
 {% macro raw_dimension_columns() %}
     {{ return(["raw_labels", "raw_project_labels", "raw_system_labels", "raw_fixed_dimensions"]) }}
@@ -53,19 +43,4 @@
         "project_name", "project_number", "region", "resource_global_id", "resource_id", "service_description",
         "service_id", "sku_description", "sku_id", "zone",
     ]) }}
-{% endmacro %}
-
-{% macro dimension_key(column, expression) %}
-    {{ return("lower(" ~ expression ~ ")" if column == "fixed_dimensions" else expression) }}
-{% endmacro %}
-
-{# Stored IDs depend on the next three macros, so their output must never change. #}
-{% macro id_text(prefix, expressions) -%}
-    concat({{ prefix }}{% for expression in expressions %}, length({{ expression }}), ':', {{ expression }}{% endfor %})
-{%- endmacro %}
-
-{% macro id_prefix(texts) -%} {%- for text in texts -%} {{ text | length }}:{{ text }} {%- endfor -%} {%- endmacro %}
-
-{% macro id_entry(type, key, value) %}
-    {{ return(outstage.id_text("'" ~ outstage.id_prefix([type]) ~ "'", [key, value])) }}
 {% endmacro %}

@@ -14,13 +14,6 @@
     {% do outstage.show_progress(run, "reading the view", 0, none) %}
     {% set window = outstage.read_window(run, dataset, view, outstage.with_waiting_times(run, dataset, period)) %}
     {% if window.has_new_identity %} {% do outstage.vet_dataset(run, dataset, view) %} {% endif %}
-    {% if outstage.is_idle(run, dataset, window) %}
-        {% set tally = [{"outcome": "unchanged", "row_count": window.row_count}] %}
-        {{ return({
-            "part": outstage.ingestion_part(dataset, window, tally, []),
-            "outcomes": outstage.no_rows({"event_id": "text", "outcome": "text"}),
-        }) }}
-    {% endif %}
 
     {% do window.update(is_cleared=outstage.is_accepted(run, dataset.name)) %}
     {# Orphans show only after the last chunk, so a rehearsal finds any that hold the run before it writes. #}
@@ -67,7 +60,7 @@
     {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(valid)) %}
     {% set sets = outstage.store_sets(run, "dimension_sets", texts, window.dimensions, window.is_wide) %}
     {% do outstage.fail_on(
-        outstage.check({"dimension": outstage.dimension_problems(sets)}), "Dataset " ~ dataset.name
+        outstage.check([outstage.dimension_problems(sets)]), "Dataset " ~ dataset.name
     ) %}
 
     {% set id_prefix = outstage.dataset_id_prefix(run, dataset) %}

@@ -12,10 +12,10 @@
     {% for group in tally %}
         {% do rows.append([group.outcome, group.stored_dataset, group.row_count | int]) %}
     {% endfor %}
-    {{ return(outstage.check({
-        "ingestion": outstage.ingestion_warnings(outstage.given_rows(outstage.tally_columns(), rows), dataset.name),
-        "settings": outstage.removed_datasets(run.state.datasets, run.state.events, run.settings.datasets | list),
-    })) }}
+    {{ return(outstage.check([
+        outstage.ingestion_warnings(outstage.given_rows(outstage.tally_columns(), rows), dataset.name),
+        outstage.removed_datasets(run.state.datasets, run.state.events, run.settings.datasets | list),
+    ])) }}
 {% endmacro %}
 
 {% macro ingestion_part(dataset, window, tally, warnings) %}

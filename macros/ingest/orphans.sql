@@ -23,10 +23,12 @@
         {% set hold = outstage.new_orphans(found, listed, dataset.name) if dataset.orphans == "fail" else none %}
     {% endif %}
 
-    {% for finding in (outstage.query(hold) if hold and not window.is_cleared else []) %}
-        {% set advice = outstage.accept_advice(run, outstage.ingest_command(dataset, period), dataset.name) %}
-        {% do outstage.fail("Dataset {}: {} {}".format(dataset.name, finding.message, advice)) %}
-    {% endfor %}
+    {% if hold and not window.is_cleared %}
+        {% set command = outstage.ingest_command(dataset, period) %}
+        {% do outstage.fail_on(
+            outstage.after_accepting(run, outstage.check([hold]), dataset.name, command), "Dataset " ~ dataset.name
+        ) %}
+    {% endif %}
     {{ return(orphans) }}
 {% endmacro %}
 

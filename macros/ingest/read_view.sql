@@ -15,10 +15,10 @@
 
 {# All that stops a dataset, whatever its rows. #}
 {% macro dataset_problems(run, dataset, view) %}
-    {{ return(outstage.check({
-        "identity": outstage.identity_problems(run.state.datasets, run.state.events, dataset, run.settings.account_id),
-        "view": outstage.view_problems(view.described, outstage.sort_columns(dataset), view.relation),
-    })) }}
+    {{ return(outstage.check([
+        outstage.identity_problems(run.state.datasets, run.state.events, dataset, run.settings.account_id),
+        outstage.view_problems(view.described, outstage.sort_columns(dataset), view.relation),
+    ])) }}
 {% endmacro %}
 
 {% macro vet_dataset(run, dataset, view) %}
@@ -32,7 +32,7 @@
 
 {# Views with the same columns and order_by share one verdict. #}
 {% macro has_sound_columns(run, dataset, view) %}
-    {% set verdicts, shape = run.cache.setdefault("sound_columns", {}), (view.described, dataset.order_by) %}
+    {% set verdicts, shape = run.done.setdefault("sound_columns", {}), (view.described, dataset.order_by) %}
     {% if shape not in verdicts %}
         {% set problems = outstage.view_problems(view.described, outstage.sort_columns(dataset), view.relation) %}
         {% do verdicts.update({shape: not outstage.has_rows(outstage.nested(problems))}) %}
@@ -44,7 +44,7 @@
 {% macro check_metrics_model(relation) %}
     {% set view = outstage.read_view(relation) %}
     {% set findings = outstage.check(
-        {"view": outstage.view_problems(view.described, outstage.given_values("column_name", []), view.relation)}
+        [outstage.view_problems(view.described, outstage.given_values("column_name", []), view.relation)]
     ) %}
     {% if findings %} {{ return(findings) }} {% endif %}
 
@@ -60,6 +60,6 @@
         "select row_number() over (order by " ~ raw ~ ") as set_id, " ~ raw ~ " from (" ~ distinct_texts ~ ") as texts"
     ) %}
     {{ return(
-        outstage.check({"dimension": outstage.dimension_problems(outstage.nested(outstage.dimension_sets(texts)))})
+        outstage.check([outstage.dimension_problems(outstage.nested(outstage.dimension_sets(texts)))])
     ) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
 {#
-    A period's `rows`, with what survey_window tells of them. The preferred row of an EVENT_ID may lie outside the
+    A period's `rows`, with what count_window tells of them. The preferred row of an EVENT_ID may lie outside the
     period, so where an ID straddles its edge the view is read again, with all the rows of that ID.
 #}
 {% macro read_window(run, dataset, view, period) %}
@@ -7,11 +7,11 @@
     {% set straddling = outstage.straddling_ids(
         rows, run.state.events, dataset.name, period, dataset.orphans != "keep"
     ) if "event_id" in view.columns else none %}
-    {% set window = outstage.survey_window(run, dataset, view, period, rows, straddling) %}
+    {% set window = outstage.count_window(run, dataset, view, period, rows, straddling) %}
     {% if not window.straddling_count %} {{ return(window) }} {% endif %}
 
     {% set rows = outstage.read_rows(run, dataset, view, period, outstage.store(run, "straddling_ids", straddling)) %}
-    {{ return(outstage.survey_window(run, dataset, view, period, rows, none)) }}
+    {{ return(outstage.count_window(run, dataset, view, period, rows, none)) }}
 {% endmacro %}
 
 {# Stores the rows, so that every later step sees the same ones in the same order. #}
@@ -28,20 +28,11 @@
     {{ return(outstage.nested(numbering.read.format(outstage.store(run, "window_rows", numbering.write)))) }}
 {% endmacro %}
 
-{# One statement for the window's counts and the dataset's signs. `straddling` is a select of IDs to count, or none. #}
-{% macro survey_window(run, dataset, view, period, rows, straddling) %}
-    {% set signs = outstage.dataset_signs(
-        run.state, dataset, run.settings.account_id, run.settings.datasets | list, period, outstage.retention_start(run)
-    ) %}
-    {% set survey %}
-        select *
-        from ({{ outstage.window_counts(rows, run.state.events, dataset.name, period) }}) as counts
-        cross join ({{ signs }}) as signs
-        {% if straddling %}
-            cross join (select count(*) as straddling_count from ({{ straddling }}) as ids) as straddling
-        {% endif %}
-    {% endset %}
-    {% set found = outstage.query(survey)[0] %}
+{# `straddling` is a select of IDs to count, or none. #}
+{% macro count_window(run, dataset, view, period, rows, straddling) %}
+    {% set identity = {"account_id": run.settings.account_id, "warehouse_source": dataset.warehouse_source} %}
+    {% set recorded = outstage.rows_where(run.state.datasets, outstage.matching({"dataset": dataset.name})) %}
+    {% set found = outstage.query(outstage.window_counts(rows, recorded, identity, straddling))[0] %}
     {% if not period.end and found.row_count > dataset.max_rows %}
         {% set message = (
             "Dataset {0}: the window holds more than max_rows ({1:,}) rows, so nothing was changed."

@@ -111,24 +111,25 @@
         lists_models=segment.models is not none,
         grain=outstage.checked_columns(segment.grain, place ~ ".grain", problems),
         hide=outstage.checked_columns(segment.hide, place ~ ".hide", problems),
-        client_column=(segment.client_column or "x__client_id") | trim | lower,
-        shared=segment.shared | map("lower") | list,
-        global_keys=segment.global_keys | map("lower") | list,
-        prefix=segment.prefix | lower,
+        client_column=outstage.folded((segment.client_column or "x__client_id") | trim),
+        shared=outstage.all_folded(segment.shared),
+        global_keys=outstage.all_folded(segment.global_keys),
+        stage_holds=dict({"": none if segment.strict else "changes"}, **(segment.stage_holds or {})),
+        prefix=outstage.folded(segment.prefix),
         writes_files=publishes and segment.files is not none and target.name in (segment.files.targets or []),
         has_summary_view=segment.workspace_summary and segment.load_as != "none",
         max_shrink=0.5 if segment.strict and segment.max_shrink is none else segment.max_shrink,
     )) }}
 {% endmacro %}
 
-{# {object: [columns]}, by the object's name in lowercase. Two spellings of one object add up. #}
+{# {object: [columns]}, by the object's folded name. Two spellings of one object add up. #}
 {% macro checked_columns(given, place, problems) %}
     {% set by_object = {} %}
     {% for object, value in given.items() %}
         {% set columns, wanted = outstage.checked_value(value, "texts") %}
         {% if wanted or not columns %}
             {% do problems.append(place ~ "." ~ object ~ " must be a list of column names.") %}
-        {% else %} {% do by_object.update({object | lower: by_object.get(object | lower, []) + columns}) %}
+        {% else %} {% do by_object.setdefault(outstage.folded(object | string), []).extend(columns) %}
         {% endif %}
     {% endfor %}
     {{ return(by_object) }}
@@ -137,4 +138,9 @@
 {# Each of `conditions` is [what must hold, the rest of the sentence if it does not]. #}
 {% macro require(place, problems, conditions) %}
     {% for holds, problem in conditions if not holds %} {% do problems.append(place ~ problem) %} {% endfor %}
+{% endmacro %}
+
+{# all, changes, or none if the segment leaves it open. The empty name stands for every object. #}
+{% macro stage_holds(segment, object_name) %}
+    {{ return(segment.stage_holds.get(object_name, segment.stage_holds[""])) }}
 {% endmacro %}

@@ -61,6 +61,11 @@
     {% elif kind is not string %}
         {% set choices = kind[:-1] | join(", ") ~ " or " ~ kind[-1] %}
         {{ return([value | lower, none if value | lower in kind else choices ~ ", not " ~ value]) }}
+    {% elif kind == "readings" %}
+        {% set given = value if value is mapping else {"": value} %}
+        {% set readings = dict(zip(outstage.all_folded(given | map("string")), given.values() | map("lower"))) %}
+        {% set wrong = readings.values() | reject("in", ["all", "changes"]) | join(", ") %}
+        {{ return([readings, wrong and "all, changes or {object: either}, not " ~ wrong]) }}
     {% elif kind == "registry" %}
         {{ return([
             value,

@@ -34,6 +34,6 @@
 {% macro is_near(given, meant) -%}
     (
         {{ outstage.edit_distance(given, meant) }} <= greatest(2, length({{ meant }}) / 4)
-        or (length({{ given }}) > 3 and contains({{ meant }}, {{ given }}))
+        or (length({{ given }}) > 3 and {{ outstage.contains(meant, given) }})
     )
 {%- endmacro %}

@@ -46,7 +46,8 @@
             "lifecycle": ["mapping", none],
             "shared": ["texts", []],
             "grain": ["mapping", {}],
-            "overlap_minutes": ["count", 60],
+            "stage_holds": ["readings", none],
+            "overlap_minutes": ["count", none],
             "strict": ["flag", true],
             "targets": ["texts", none],
             "client_column": ["text", none],
@@ -121,7 +122,7 @@
         "account_id": top.outstage_account_id,
         "retention_days": top.outstage_retention_days,
         "lease_seconds": top.outstage_lease_seconds if outstage.engine().needs_lease else none,
-        "accepted": top.outstage_accept | map("lower") | list,
+        "accepted": outstage.all_folded(top.outstage_accept),
         "datasets": dict(exports.datasets | dictsort(case_sensitive=true)),
         "segments": dict(exports.segments | dictsort(case_sensitive=true)),
         "problems": problems,
@@ -132,4 +133,22 @@
 {# The names of the segments whose `key` has this value. #}
 {% macro segments_with(run, key, value) %}
     {{ return(run.settings.segments.values() | selectattr(key, "eq", value) | map(attribute="name") | list) }}
+{% endmacro %}
+
+{#
+    The settings' problems as findings. Each starts with its place, so two are of a kind if their first three words
+    differ only in an export's name or a list's index, as in "outstage_segments.s.workspaces[7].client_id must be".
+#}
+{% macro setting_findings(problems) %}
+    {% set findings = [] %}
+    {% for problem in problems %}
+        {% set general = modules.re.sub("^(outstage_\\w+)\\.[^.:]+?(?=[.:]| must )|\\[[0-9]+\\]", "\\1", problem) %}
+        {% do findings.append({"code": general.split()[:3] | join(" "), "subject": "settings", "message": problem}) %}
+    {% endfor %}
+    {{ return(findings) }}
+{% endmacro %}
+
+{# Diagnostic rows from before this time expire. #}
+{% macro retention_start(run) %}
+    {{ return(run.now - modules.datetime.timedelta(days=[run.settings.retention_days, 36500] | min)) }}
 {% endmacro %}

@@ -1,97 +1,80 @@
-{# The columns that steer a load. They reach no workspace, and come first in a snapshot. #}
-{% macro control_columns() %} {{ return(["x__client_id", "x__timestamp", "x__deleted"]) }} {% endmacro %}
+{# A column's name in a workspace: the stage's, without its role's prefix. #}
+{% macro field_name(column_name) %} {{ return(modules.re.sub("(?i)^(cp|[alfdr])__", "", column_name)) }} {% endmacro %}
 
-{# The lowercase names that these stage columns have in a snapshot, whatever role they had when it was loaded. #}
-{% macro field_names_of(columns) %}
-    {% set names = [] %}
-    {% for column in columns %}
-        {% do names.append(modules.re.sub("^(cp|[alfdr])__", "", column | lower)) %}
-    {% endfor %}
-    {{ return(names) }}
+{# The folded field names that the settings, or a command, may mean by these column names. #}
+{% macro meant_fields(names) %}
+    {% set meant = outstage.all_folded(names) %}
+    {% for name in meant | list %} {% do meant.append(outstage.field_name(name)) %} {% endfor %}
+    {{ return(meant) }}
+{% endmacro %}
+
+{# A published column, as the steps take it. #}
+{% macro field(name, data_type) %}
+    {{ return({
+        "name": name,
+        "folded": outstage.folded(name),
+        "sql": outstage.quoted(name),
+        "data_type": data_type,
+        "kind": outstage.type_kind(data_type),
+    }) }}
 {% endmacro %}
 
 {#
-    One object's shape, for the steps whose SQL names its columns. Made from its row of stage_layouts and its rows
-    of stage_fields.
-    fields      what it publishes: name, sql, data_type, kind, and `source`, the column in the stage
-    key_fields  those that make its key
-    controls    its x__ columns by name
-    It has a coarse_time_type if its x__timestamp holds less than a snapshot's does.
+    Reads the naming convention. An object's layout has:
+    columns     each described column, with the `control` that it is or else the `field_name` that it has
+    controls    its x__ columns by name. The segment's client column is x__client_id.
+    fields      what it publishes, each with its `role` and its `source` in the stage
+    key_fields  those that make its key: its grain if it has one, else its cp__ columns
+    load_mode   full, upsert or append
+    time_type   its x__timestamp's type, if that holds less than a snapshot does
 #}
-{% macro layout_of(object, columns) %}
-    {% set layout = {
-        "name": object.object_name,
-        "load_mode": object.load_mode,
-        "has_global_keys": object.has_global_keys,
-        "fields": [],
-        "key_fields": [],
-        "controls": {},
-    } %}
-    {% for row in columns | sort(attribute="column_position") %}
-        {% set source = {
-            "name": row.stage_name,
-            "sql": outstage.quoted(row.stage_name),
-            "data_type": row.data_type,
-            "kind": row.kind,
-        } %}
-        {% if row.field_name is none %} {% do layout.controls.update({row.column_name | lower: source}) %}
+{% macro read_layout(name, relation, grain, client_column) %}
+    {% set roles = {"cp": "key", "a": "attribute", "l": "label", "f": "fact", "d": "date", "r": "reference"} %}
+    {% set layout = {"name": name, "relation": relation, "columns": [], "controls": {}, "fields": [], "key_fields": []} %}
+    {% set described, key_names = outstage.describe(relation, known_to_exist=true), outstage.all_folded(grain) %}
+    {% for column, folded in zip(described, outstage.all_folded(described | map(attribute="name"))) %}
+        {% set prefix, separator, rest = column.name.partition("__") %}
+        {% set role = roles.get(prefix | lower) if separator else none %}
+        {% if folded == client_column or folded.startswith("x__") %}
+            {% set control = "x__client_id" if folded == client_column else folded %}
+            {% do layout.controls.update({control: column}) %}
+            {% do layout.columns.append(dict(column, object_name=name, folded=folded, control=control)) %}
         {% else %}
-            {% set field = dict(source, name=row.field_name, sql=outstage.quoted(row.field_name), source=source) %}
+            {% set field = dict(
+                column,
+                name=rest if role else column.name,
+                folded=folded.partition("__")[2] if role else folded,
+                sql=outstage.quoted(rest) if role else column.sql,
+                role=role,
+                source=column,
+            ) %}
             {% do layout.fields.append(field) %}
-            {% if row.is_key %} {% do layout.key_fields.append(field) %}
-            {% endif %}
+            {% do layout.key_fields.append(field) if (folded in key_names or field.folded in key_names if grain else role == "key") %}
+            {% do layout.columns.append(
+                dict(column, object_name=name, folded=folded, field_name=field.name, folded_field=field.folded)
+            ) %}
         {% endif %}
     {% endfor %}
-    {% if "x__timestamp" in layout.controls %}
-        {% do layout.update(coarse_time_type=outstage.coarse_time_type(layout.controls.x__timestamp.data_type)) %}
-    {% endif %}
-    {{ return(layout) }}
+
+    {% set time = layout.controls.get("x__timestamp") %}
+    {{ return(dict(
+        layout,
+        has_client_id="x__client_id" in layout.controls,
+        load_mode=("upsert" if layout.key_fields else "append") if time else "full",
+        time_type=outstage.coarse_time_type(time.data_type) if time else none,
+    )) }}
 {% endmacro %}
 
-{# Part of every stored fingerprint, so changing this would republish every table. #}
-{% macro shape_hash(layout) %}
-    {% set shape = [layout.fields | map(attribute="name") | list, layout.fields | map(attribute="data_type") | list] %}
-    {{ return(local_md5(tojson(shape))[:16]) }}
-{% endmacro %}
-
-{# An aggregate that changes with the rows that meet `condition`, whatever their order. #}
-{% macro fingerprint(fields, condition) -%}
-    cast(count(case when {{ condition }} then 1 end) as varchar)
-    || '/'
-    || cast(
-        sum(
-            {{ outstage.typed(
-                "case when " ~ condition ~ " then " ~ outstage.row_hash(fields) ~ " end", "wide_integer"
-            ) }}
-        ) as varchar
-    )
-{%- endmacro %}
-
-{# What no stage row may have, each as its code, its condition and its name in a message. #}
-{% macro row_faults(layout) %}
-    {% set client = (layout.controls or {}).get("x__client_id", {}).get("name", "x__client_id") | lower %}
-    {% set faults = [
-        {"code": "null_client_id", "condition": "x__client_id is null", "name": "a null or empty " ~ client}
-    ] %}
-    {% if layout.load_mode != "full" %}
-        {% do faults.append(
-            {"code": "null_timestamp", "condition": "x__timestamp is null", "name": "a null x__timestamp"}
-        ) %}
-        {% for field in layout.key_fields %}
-            {% do faults.append(
-                {"code": "null_key", "condition": field.sql ~ " is null", "name": "a null " ~ field.source.name}
-            ) %}
-        {% endfor %}
-    {% endif %}
-    {{ return(faults) }}
-{% endmacro %}
-
-{% macro is_faulty(layout) %}
-    {{ return("(" ~ outstage.row_faults(layout) | join(" or ", attribute="condition") ~ ")") }}
-{% endmacro %}
-
-{# A stored x__timestamp, as coarse as the stage's now is. #}
-{% macro coarsened_time(layout, time="x__timestamp") %}
-    {% if not layout.coarse_time_type %} {{ return(time) }} {% endif %}
-    {{ return(outstage.typed("cast(" ~ time ~ " as " ~ layout.coarse_time_type ~ ")", "timestamp")) }}
+{# The columns of some layouts as a relation for the rules. #}
+{% macro stage_column_columns() %}
+    {{ return({
+        "object_name": "text",
+        "name": "text",
+        "folded": "text",
+        "control": "text",
+        "field_name": "text",
+        "folded_field": "text",
+        "data_type": "text",
+        "kind": "text",
+    }) }}
 {% endmacro %}

@@ -1,57 +1,38 @@
+{# Each [database, schema] that a segment's settings point at. More than one is a mistake. #}
+{% macro stage_locations(segment) %}
+    {% set default = outstage.location_of(target) %}
+    {% if segment.schema %} {{ return([([default[0]] + outstage.name_parts(segment.schema))[-2:]]) }} {% endif %}
+    {% set locations = [] %}
+    {% for name in segment.models %}
+        {% set location = outstage.location_of(outstage.user_node(name)) %}
+        {% if location not in locations %} {% do locations.append(location) %} {% endif %}
+    {% endfor %}
+    {{ return(locations or [default]) }}
+{% endmacro %}
+
 {#
-    The user's models that the segment lists, and those that dbt builds into its stage, as the relation `models`.
-    `elsewhere` has those that may have to be read from elsewhere than their name says, and is none if there are no such.
-    `node_ids` has those in the stage, by their alias in lowercase.
+    The user's models that the segment lists, and those that dbt builds into its stage. Each has its `node`, its folded
+    `name` in the stage, is_listed, is_in_stage, and if it is a version, whether it is_latest.
 #}
 {% macro stage_models(segment, location) %}
-    {% set listed, rows, elsewhere, node_ids = [], [], [], {} %}
+    {% set listed, models = [], [] %}
     {% for name in segment.models %} {% do listed.append(outstage.user_node(name).unique_id) %} {% endfor %}
     {% for node in graph.nodes.values()
         if node.resource_type in ("model", "seed", "snapshot") and node.package_name != "outstage" %}
         {% set is_listed = node.unique_id in listed %}
-        {% set is_named = is_listed or (node.config.alias or node.name) | lower in segment.shared %}
-        {% set alias = outstage.stage_name(node, segment.prefix) if is_named else node.alias %}
+        {% set is_named = is_listed or outstage.folded(node.config.alias or node.name) in segment.shared %}
+        {% set name = outstage.folded(outstage.stage_name(node, segment.prefix) if is_named else node.alias) %}
         {% set is_in_stage = (
-            alias.lower().startswith(segment.prefix)
+            name.startswith(segment.prefix)
             and node.config.materialized != "ephemeral"
             and [node.database, node.schema] | map("lower") | list == location | map("lower") | list
         ) %}
-        {% if is_in_stage or is_listed %}
-            {% set is_latest = (
-                node.get("version") is not none and node.version | string == node.latest_version | string
-            ) %}
-            {% do rows.append([node.name, alias | lower, is_listed, is_in_stage, is_latest]) %}
-        {% endif %}
-        {% do node_ids.update({alias | lower: node.unique_id}) if is_in_stage %}
-        {% if is_in_stage and (alias != node.alias or outstage.deferred_node(node)) %}
-            {% do elsewhere.append(outstage.whereabouts(node, alias)) %}
-        {% endif %}
+        {% set is_latest = node.version | string == node.latest_version | string if node.get("version") is not none else none %}
+        {% do models.append(
+            {"node": node, "name": name, "is_listed": is_listed, "is_in_stage": is_in_stage, "is_latest": is_latest}
+        ) if is_in_stage or is_listed %}
     {% endfor %}
-    {{ return({
-        "models": outstage.given_rows(outstage.stage_model_columns(), rows),
-        "elsewhere": outstage.given_rows(outstage.whereabouts_columns(), elsewhere) if elsewhere else none,
-        "node_ids": node_ids,
-    }) }}
-{% endmacro %}
-
-{# {object: node ID} for the objects that the segment would publish if all its stage's models were built. #}
-{% macro published_models(segment) %}
-    {% set found, published = outstage.stage_models(segment, outstage.stage_locations(segment)[0]), {} %}
-    {% set catalog = outstage.given_values("identifier", found.node_ids | list) %}
-    {% for object in outstage.objects_in(catalog, found.models, segment).rows if object.identifier %}
-        {% do published.update({object.object_name: found.node_ids[object.identifier]}) %}
-    {% endfor %}
-    {{ return(published) }}
-{% endmacro %}
-
-{% macro stage_model_columns() %}
-    {{ return({
-        "model_name": "text",
-        "alias": "text",
-        "is_listed": "boolean",
-        "is_in_stage": "boolean",
-        "is_latest_version": "boolean",
-    }) }}
+    {{ return(models) }}
 {% endmacro %}
 
 {# Where generate_alias_name has made out_orders into ann_out_orders, the object is still out_orders. #}
@@ -59,17 +40,32 @@
     {% set own_name = node.config.alias or node.name ~ (
         "_v" ~ node.version | string | replace(".", "_") if node.get("version") is not none else ""
     ) %}
-    {% set has_lost_prefix = own_name.lower().startswith(prefix) and not node.alias.lower().startswith(prefix) %}
-    {{ return(own_name if has_lost_prefix else node.alias) }}
+    {% set has_prefix = outstage.folded(own_name).startswith(prefix) %}
+    {{ return(own_name if has_prefix and not outstage.folded(node.alias).startswith(prefix) else node.alias) }}
 {% endmacro %}
 
-{% macro whereabouts(node, name) %}
+{#
+    The relation to read for a model, or none if it is not built. As with ref, a deferred one is read where the model is
+    not built, or where --favor-state says so.
+#}
+{% macro model_relation(node, identifiers) %}
     {% set own, deferred = outstage.place_of(node), outstage.deferred_node(node) %}
-    {{ return([
-        outstage.stored_name(name, "identifier"),
-        own.identifier,
-        own.relation,
-        outstage.place_of(deferred).relation if deferred else none,
-        invocation_args_dict.get("favor_state", false) and node.unique_id not in selected_resources,
-    ]) }}
+    {% set favors_deferred = invocation_args_dict.get("favor_state") and node.unique_id not in selected_resources %}
+    {% if deferred and (favors_deferred or own.identifier not in identifiers) %}
+        {{ return(outstage.place_of(deferred).relation) }}
+    {% endif %}
+    {{ return(own.relation if own.identifier in identifiers else none) }}
+{% endmacro %}
+
+{# {object: node IDs} for the objects that the segment would publish if all its stage's models were built. #}
+{% macro published_models(segment) %}
+    {% set location = outstage.stage_locations(segment)[0] %}
+    {% set models, published = outstage.stage_models(segment, location), {} %}
+    {% set built = outstage.stored_names(
+        models | selectattr("is_in_stage") | map(attribute="node.alias") | list, "identifier"
+    ) %}
+    {% for name, object in outstage.stage_objects(segment, location, models, built).items() %}
+        {% do published.update({name: object.models | map(attribute="node.unique_id") | list}) %}
+    {% endfor %}
+    {{ return(published) }}
 {% endmacro %}

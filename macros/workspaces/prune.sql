@@ -3,147 +3,115 @@
     With a `choice`, it drops only what those workspaces have left behind, and no object.
 #}
 {% macro prune(run, choice) %}
-    {% set state, is_chosen = run.state, outstage.is_chosen(choice) %}
-    {% do outstage.record_retirements(run) %}
-    {# A former parent must not keep rows that no snapshot has any more. #}
-    {% set of_refills = outstage.refill_tainted(run) %}
-    {% set catalog, failures = outstage.read_catalog(run), outstage.new_failures(run) %}
+    {% set state, is_chosen, failures = run.state, outstage.is_chosen(choice), outstage.apply_sound_settings(run).failures %}
     {% set workspaces = outstage.rows_where(state.workspaces, is_chosen) %}
     {% set chosen_tables %}
-        select held.*
-        from {{ outstage.held_now(run, catalog) }} as held
-        inner join {{ workspaces }} as chosen on held.schema_name = chosen.schema_name
-        where held.is_retired {% if choice %} and (held.is_switched_off or chosen.is_retired) {% endif %}
+        select tables.*, not chosen.is_retired and not coalesce(objects.is_retired, false) as has_live_owners
+        from {{ outstage.tables_now(run, outstage.copies_now(run)) }} as tables
+        inner join {{ workspaces }} as chosen on tables.schema_name = chosen.schema_name
+        left join {{ state.objects }} as objects on {{ outstage.agreeing("tables", "objects", ["segment", "table_name"]) }}
+        where tables.is_retired {% if choice %} and (tables.is_switched_off or chosen.is_retired) {% endif %}
     {% endset %}
     {% set retired = outstage.store(run, "retired_tables", chosen_tables) %}
-    {# Such as the tables that a client's new plan does not have. #}
-    {% set of_live_owners %}
-        select workspace_id || '/' || table_name as name
-        from {{ retired }} as retired
-        where
-            existing_kind is not null
-            and schema_name not in (select schema_name from {{ state.workspaces }} as workspaces where is_retired)
-            and held_segment || '/' || table_name
-            not in (select segment || '/' || table_name from {{ state.objects }} as objects where is_retired)
-        order by 1
-    {% endset %}
-    {% set found = {
-        "workspaces": outstage.fetch(
-            "select workspace_id from " ~ workspaces ~ " as chosen where is_retired order by schema_name"
-        ).rows | map("first") | list,
-        "objects": [] if choice else outstage.fetch(
-            "select segment || '/' || object_name from " ~ state.objects
-            ~ " where is_retired order by segment, table_name"
-        ).rows | map("first") | list,
-        "tables": outstage.count_rows(retired, "existing_kind is not null"),
-        "other_tables": outstage.fetch(of_live_owners).rows | map("first") | list,
-    } %}
+    {% set found = {"tables": outstage.count_rows(retired, "existing_kind is not null")} %}
+    {% for kind, name, rows in [
+        ["workspaces", "workspace_id", outstage.rows_where(workspaces, "is_retired")],
+        ["objects", "segment || '/' || object_name", outstage.rows_where(state.objects, "false" if choice else "is_retired")],
+        ["other_tables", "workspace_id || '/' || table_name", outstage.rows_where(retired, "has_live_owners and existing_kind is not null")],
+    ] %}
+        {% do found.update({kind: outstage.fetch("select " ~ name ~ " from " ~ rows ~ " as listed").rows | map("first") | sort}) %}
+    {% endfor %}
     {% if run.dry_run %} {{ return(dict(found, failures=[])) }} {% endif %}
 
-    {% do outstage.apply_plan(run, outstage.prune_plan(retired), outstage.prune_actions(), failures) %}
-    {% if not outstage.has_rows(failures) %}
-        {% set catalog = outstage.read_catalog(run) %}
-        {% set occupied = outstage.nested(outstage.schemas_with_other_objects(run.home[0])) %}
-        {% set schemaless = outstage.segments_with(run, "load_as", "none") %}
-        {% set plan = outstage.empty_schemas_plan(workspaces, catalog, occupied, schemaless) %}
-        {% do outstage.apply_plan(run, plan, outstage.prune_actions(), failures) %}
-        {% do outstage.transaction(
-            outstage.forget_retired_clients(run, catalog, is_chosen) + outstage.forget_retired(run, retired, choice)
-        ) %}
-        {% do outstage.drop_unused_snapshots(run, catalog, failures) %}
-    {% endif %}
-    {{ return(
-        dict(
-            found,
-            failures=outstage.query("select schema_name, message from " ~ failures ~ " order by 1, 2") + of_refills,
-        )
-    ) }}
+    {% set drops = "select 'drop' as action, * from " ~ retired ~ " where existing_kind is not null" %}
+    {% set failures = failures or outstage.apply_actions(run, drops, {"drop": {"label": "dropping tables", "statements": outstage.drop_statements} }) %}
+    {% if failures %} {{ return(dict(found, failures=failures)) }} {% endif %}
+
+    {% set empty_schemas = outstage.empty_schemas(
+        workspaces,
+        outstage.read_catalog(run),
+        outstage.nested(outstage.schemas_with_other_objects(run.home[0])),
+        outstage.segments_with(run, "load_as", "none"),
+    ) %}
+    {% set drop_schema = {"label": "dropping schemas", "statements": outstage.drop_schema_statements, "records": outstage.forget_schemas} %}
+    {% set failures = outstage.apply_actions(run, empty_schemas, {"drop_schema": drop_schema}) %}
+    {% do outstage.change_store(run, outstage.forget_retired(run, retired, choice)) %}
+    {{ return(dict(found, failures=failures + outstage.drop_unused_snapshots(run))) }}
 {% endmacro %}
 
-{# A condition on a workspace, a table or a location. `choice` is none for all, or has `workspaces` or a `client_id`. #}
+{# apply_settings, for a command that must not take an untrustworthy registry or stage for an empty one. #}
+{% macro apply_sound_settings(run) %}
+    {% for name in outstage.segments_with(run, "publishes", true) %}
+        {% do outstage.fail_on(outstage.check_settings(run)[name].findings, "Segment " ~ name) %}
+    {% endfor %}
+    {{ return(outstage.apply_settings(run)) }}
+{% endmacro %}
+
+{# A condition on a workspace or a location. `choice` is none for all, or has `workspaces` or a `client_id`. #}
 {% macro is_chosen(choice) %}
     {% if not choice %} {{ return("true") }} {% endif %}
     {% if choice.client_id %} {{ return(outstage.matching({"client_id": choice.client_id})) }} {% endif %}
     {{ return(outstage.is_in("lower(workspace_id)", choice.workspaces)) }}
 {% endmacro %}
 
-{#
-    Marks what has left the registries, the stages or the settings. If any of them cannot be trusted, it marks nothing.
-    A segment that does not publish here is left alone, since another target may share this state.
-#}
-{% macro record_retirements(run) %}
-    {% set segments, checks = run.settings.segments, {} %}
-    {% for name, segment in segments.items() if segment.publishes %}
-        {% do checks.update({name: outstage.check_segment(run, segment)}) %}
-        {% do outstage.fail_on(checks[name].registry_problems + checks[name].stage_problems, "Segment " ~ name) %}
-    {% endfor %}
-
-    {% set no_layouts = outstage.no_rows({"table_name": "text", "has_client_id": "boolean"}) %}
-    {% for name, checked in checks.items() %}
-        {% do outstage.record_workspaces(
-            run, outstage.registry_changes(run, name, checked.registry, checked.sound_segments)
-        ) %}
-        {% do outstage.record_objects(run, segments[name], checked.stage.objects, no_layouts) %}
-    {% else %}
-        {% do outstage.record_workspaces(run, outstage.registry_changes(run, none, outstage.empty_registry(), [])) %}
-    {% endfor %}
-    {% do outstage.send(
-        outstage.update_where(run.state.objects, {"is_retired": true}, "not " ~ outstage.is_in("segment", segments))
-    ) %}
+{% macro drop_schema_statements(run, row) %}
+    {{ return(["drop schema if exists " ~ outstage.workspace_schema(run, row)]) }}
 {% endmacro %}
 
-{# The statements that remove, from the snapshots that stay, the rows of clients that have left their stage's plans. #}
-{% macro forget_retired_clients(run, catalog, is_chosen) %}
-    {% set state, statements = run.state, [] %}
-    {% for object in outstage.query(
-        outstage.stored_objects(state.objects, catalog, run.home[1])
-    ) if object.has_snapshot and object.has_client_id and not object.is_retired %}
-        {% set segments = outstage.same_stage(run, object.segment) %}
-        {% set is_retired = " in (" ~ outstage.retired_clients(state.workspaces, segments, is_chosen) ~ ")" %}
-        {% do statements.append(
-            outstage.delete_where(outstage.private_table(run, object.snapshot_name), "x__client_id" ~ is_retired)
-        ) %}
-        {% do statements.append(
-            outstage.delete_where(state.slices, outstage.of_object(object) ~ " and client_id" ~ is_retired)
-        ) %}
-    {% endfor %}
-    {{ return(statements) }}
+{% macro forget_schemas(run, rows) %}
+    {{ return([outstage.update_listed(run.state.workspaces, rows, ["schema_name"], {"created_schema": "false"})]) }}
 {% endmacro %}
 
 {% macro forget_retired(run, retired_tables, choice) %}
     {% set state, is_pruned = run.state, "is_retired and " ~ outstage.is_chosen(choice) %}
-    {# Only the target that writes the files can remove an object from them, and it must still know the object then. #}
-    {% set filing = run.settings.segments.values() | selectattr("files") | map(attribute="name") | list %}
-    {% set filed %}
-        select locations.segment || '/' || files.table_name
-        from {{ state.files }} as files
-        inner join {{ state.locations }} as locations on files.location = locations.location
-        where
-            files.table_name is not null
-            and not locations.is_retired
-            and {{ outstage.is_in("locations.segment", filing) }}
-    {% endset %}
-    {# A removed segment's history is kept until its clients' new segment has taken it. #}
-    {% set is_forgotten %}
-        {{ "false" if choice else "is_retired" }}
-        and segment || '/' || table_name not in ({{ filed }})
-        and segment not in (
-            select former_segment from {{ state.workspaces }} as workspaces where former_segment is not null
-        )
-    {% endset %}
-    {% set retired_objects = outstage.rows_where(state.objects, is_forgotten) %}
-    {% set retired_workspaces = outstage.rows_where(state.workspaces, is_pruned) %}
-    {{ return([
-        outstage.delete_listed(state.workspace_summaries, retired_workspaces, ["schema_name"]),
-        outstage.delete_listed(state.load_results, retired_workspaces, ["schema_name"]),
-        outstage.delete_listed(state.row_counts, retired_workspaces, ["schema_name"]),
-        outstage.delete_listed(state.row_counts, retired_objects, ["segment", "table_name"]),
-        outstage.delete_listed(state.load_results, retired_objects, ["segment", "table_name"]),
-        outstage.delete_listed(state.workspace_tables, retired_tables, ["schema_name", "table_name"]),
-        outstage.delete_listed(state.load_results, retired_tables, ["schema_name", "table_name"]),
-        outstage.delete_listed(state.slices, retired_objects, ["segment", "table_name"]),
-        outstage.delete_listed(state.fields, retired_objects, ["segment", "table_name"]),
+    {% set is_forgotten = "false" if choice else "is_retired" %}
+    {% set objects, workspaces = outstage.rows_where(state.objects, is_forgotten), outstage.rows_where(state.workspaces, is_pruned) %}
+    {% set statements = [] %}
+    {% for tables, rows, keys in [
+        [["workspace_tables", "load_results"], retired_tables, ["schema_name", "table_name"]],
+        [["workspace_summaries", "load_results", "row_counts"], workspaces, ["schema_name"]],
+        [["fields", "load_results", "row_counts"], objects, ["segment", "table_name"]],
+    ] %}
+        {% for table in tables %}
+            {% do statements.append(outstage.delete_listed(state[table], rows, keys)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(statements + outstage.forget_retired_slices(run, choice) + [
         outstage.delete_where(state.objects, is_forgotten),
         outstage.delete_where(state.workspaces, is_pruned),
+        outstage.release_snapshots(run, "is_current"),
     ]) }}
+{% endmacro %}
+
+{#
+    The statements that remove the rows of clients that have left every segment of their stage, and from a kept snapshot
+    those that no copy has any more.
+#}
+{% macro forget_retired_slices(run, choice) %}
+    {% set state, store, statements = run.state, outstage.read_store(run), [] %}
+    {% set segments_by_stage = {} %}
+    {% for object in store.objects if object.snapshot_name in store.snapshots %}
+        {% do segments_by_stage.setdefault(outstage.stage_of(store.snapshots[object.snapshot_name]) | string, []).append(object.segment) %}
+    {% endfor %}
+    {% for name, snapshot in store.snapshots.items() if snapshot.exists and snapshot.has_client_id %}
+        {% set gone %}
+            {% if snapshot.segment %}
+                not in (select item from ({{ outstage.array_items(
+                    "(select slice_ids from {0} where {2} union select slice_ids from {1} where {2})".format(
+                        state.workspace_tables, state.files, outstage.matching({"kept_snapshot": name})
+                    ), "slice_ids", ["slice_ids"]
+                ) }}) as kept)
+            {% else %}
+                in (
+                    select client_id from {{ state.workspaces }} as workspaces
+                    where {{ outstage.is_in("segment", segments_by_stage.get(outstage.stage_of(snapshot) | string, []) | unique) }}
+                    group by client_id
+                    having {{ outstage.any_row(outstage.is_chosen(choice)) }} and not {{ outstage.any_row("not is_retired") }}
+                )
+            {% endif %}
+        {% endset %}
+        {% do statements.append(outstage.delete_where(outstage.private_table(run, name), "x__client_id " ~ gone)) %}
+        {% do statements.append(outstage.forget_slices(run, snapshot) ~ " and client_id " ~ gone) %}
+    {% endfor %}
+    {{ return(statements) }}
 {% endmacro %}

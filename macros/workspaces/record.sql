@@ -1,60 +1,104 @@
 {#
-    How outstage_workspaces differs from the registry of one segment, or with none just what has left the settings.
+    Makes the state's workspaces and objects follow the settings, once in a command, and returns check_settings. That
+    fixes every entitlement. It covers all segments, since they may share a snapshot, except those that cannot be
+    trusted, and those that do not publish here: another target may share this state.
 #}
-{% macro registry_changes(run, segment_name, registry, sound_segments) %}
-    {% set table, segments = run.state.workspaces, run.settings.segments | list %}
-    select
-        *,
-        {{ outstage.literal(run.state_location[0]) }} as state_database,
-        {{ outstage.literal(run.state_location[1]) }} as state_schema
-    from ({{ outstage.workspace_changes(registry, table, segment_name, segments, sound_segments) }}) as changes
-{% endmacro %}
+{% macro record_settings(run) %}
+    {% set checked = outstage.check_settings(run) %}
+    {% if "is_recorded" in run.done %} {{ return(checked) }} {% endif %}
+    {% set sound, staged = [], {} %}
+    {% for name in outstage.segments_with(run, "publishes", true) if not checked[name].registry_problems %}
+        {% do sound.append(name) %}
+        {% do staged.update({name: checked[name].stage.objects}) if not outstage.problems_among(checked[name].stage.findings) %}
+    {% endfor %}
 
-{% macro record_workspaces(run, changes) %}
-    {% set updated = [
-        "segment",
-        "workspace_id",
-        "client_id",
-        "reader_role",
-        "snowflake_share",
-        "display_name",
-        "parent_schema",
-        "awaits_history",
-        "former_segment",
-        "is_retired",
-    ] %}
-    {% set only_inserted = ["created_schema", "state_database", "state_schema"] %}
-    {% do outstage.merge_changes(
-        run, run.state.workspaces, changes, ["schema_name"], updated, only_inserted, outstage.follow_descendants
-    ) %}
-{% endmacro %}
-
-{# Makes outstage_objects follow the stage. `layouts` says which objects have a client column. #}
-{% macro record_objects(run, segment, stage_objects, layouts) %}
-    {% set changes = outstage.object_changes(stage_objects, layouts, run.state.objects, segment.name) %}
-    {% set updated = ["object_name", "is_retired", "once_had_client_id"] %}
-    {% set only_inserted = ["identifier", "needs_recheck"] %}
-    {{ return(
-        outstage.merge_changes(run, run.state.objects, changes, ["segment", "table_name"], updated, only_inserted)
-    ) }}
-{% endmacro %}
-
-{#
-    `changes` selects only rows that differ, each with is_new, so a steady run writes nothing. `consequences` is a macro
-    (run) that gives more statements for the same transaction. Says whether anything changed.
-#}
-{% macro merge_changes(run, table, changes, keys, updated, only_inserted, consequences=none) %}
-    {% set has_changes = outstage.has_rows(outstage.nested(changes)) %}
-    {% if has_changes %}
-        {% set changes = outstage.store(run, "changes", changes) %}
-        {% do outstage.transaction([
-            outstage.update_listed(table, changes, keys, outstage.taken_from("changed", updated), alias="changed"),
-            outstage.insert_select(table, keys + updated + only_inserted, "select * from " ~ changes ~ " where is_new"),
-        ] + (consequences(run) if consequences else [])) %}
+    {% do outstage.upgrade_snapshots(run) %}
+    {% do outstage.record_workspaces(run, sound) %}
+    {% do outstage.record_objects(run, staged) %}
+    {% if checked.values() | map(attribute="findings") | sum(start=[]) | selectattr("code", "eq", "model_is_workspace_table") | list %}
+        {# Once the model has moved away, the rows that it left must be replaced. #}
+        {% do outstage.send(outstage.update_listed(
+            run.state.workspace_tables, outstage.built_relations(run), ["schema_name", "identifier"], {"is_pending": "true"}
+        )) %}
     {% endif %}
-    {{ return(has_changes) }}
+    {% do run.done.update(is_recorded=true) %}
+    {{ return(checked) }}
 {% endmacro %}
 
-{% macro update_held(run, rows, expressions) %}
-    {{ return(outstage.update_listed(run.state.workspace_tables, rows, ["schema_name", "table_name"], expressions)) }}
+{% macro record_workspaces(run, sound_segments) %}
+    {% set table, updated = run.state.workspaces, outstage.registered_columns() + ["is_retired"] %}
+    {% set select = outstage.workspace_changes(outstage.registry_relation(run), table, sound_segments, run.settings.segments) %}
+    {% if outstage.has_rows(outstage.nested(select)) %}
+        {% set changes = outstage.store(run, "workspace_changes", select) %}
+        {% set new_rows %}
+            select
+                *,
+                false as created_schema,
+                {{ outstage.literal(run.state_location[0]) }} as state_database,
+                {{ outstage.literal(run.state_location[1]) }} as state_schema
+            from {{ changes }}
+            where is_new
+        {% endset %}
+        {% do outstage.transaction([
+            outstage.update_listed(table, changes, ["schema_name"], outstage.taken_from("done", updated)),
+            outstage.insert_select(table, outstage.state_columns("workspaces"), new_rows),
+        ]) %}
+        {% do outstage.read_catalog(run) if run.engine.schemas_per_catalog_read %}
+    {% endif %}
+{% endmacro %}
+
+{# `staged` is {segment: the objects of its stage}. #}
+{% macro record_objects(run, staged) %}
+    {% set table, known, statements, new_rows = run.state.objects, [], [], [] %}
+    {% for object in outstage.read_store(run).objects if object.segment in staged or object.segment not in run.settings.segments %}
+        {% do known.append((object.segment, object.table_name)) %}
+        {% set name = object.segment in staged and run.settings.segments[object.segment].prefix ~ object.table_name %}
+        {% set wanted = {"is_retired": false, "object_name": name} if name in staged.get(object.segment, []) else {"is_retired": true} %}
+        {% if dict(object, **wanted) != object %}
+            {% do statements.append(outstage.update_where(table, wanted, outstage.of_object(object))) %}
+        {% endif %}
+    {% endfor %}
+    {% for segment, objects in staged.items() %}
+        {% for object in objects.values() if (segment, object.table_name) not in known %}
+            {% do new_rows.append({
+                "segment": segment,
+                "table_name": object.table_name,
+                "identifier": outstage.identifier_of(run, object),
+                "object_name": object.object_name,
+                "is_retired": false,
+                "once_had_client_id": false,
+            }) %}
+        {% endfor %}
+    {% endfor %}
+    {% do outstage.change_store(run, statements + ([outstage.insert_values(table, new_rows)] if new_rows else [])) %}
+{% endmacro %}
+
+{# Notes which objects have a client column, even if they then fail, so that losing it is always noticed. #}
+{% macro record_client_columns(run, segment, layouts, objects) %}
+    {% set names = objects | selectattr("segment", "eq", segment.name) | rejectattr("once_had_client_id") | map(attribute="object_name") %}
+    {% set split = layouts.values() | selectattr("has_client_id") | map(attribute="name") | select("in", names | list) | list %}
+    {% set condition = outstage.matching({"segment": segment.name}) ~ " and not is_retired and " ~ outstage.is_in("object_name", split) %}
+    {% do outstage.change_store(run, [outstage.update_where(run.state.objects, {"once_had_client_id": true}, condition)] if split else []) %}
+{% endmacro %}
+
+{# The statements that make outstage_fields list what these layouts publish. #}
+{% macro record_fields(run, segment, layouts) %}
+    {% set rows, columns = [], outstage.state_columns("fields") %}
+    {% for layout in layouts %}
+        {% set hidden = outstage.meant_fields(segment.hide.get(layout.name, [])) %}
+        {% for field in layout.fields if field.folded not in hidden %}
+            {% do rows.append([
+                segment.name, layout.table_name, loop.index, field.name, field.source.name, field.role, field.data_type,
+                field in layout.key_fields,
+            ]) %}
+        {% endfor %}
+    {% endfor %}
+    {% set of_layouts = outstage.matching({"segment": segment.name}) ~ " and " ~ outstage.is_in("table_name", layouts | map(attribute="table_name")) %}
+    {% set stored = outstage.fetch("select " ~ columns | join(", ") ~ " from " ~ run.state.fields ~ " as fields where " ~ of_layouts).rows %}
+    {% if stored | map("list") | sort(attribute="1,2") == rows | sort(attribute="1,2") %} {{ return([]) }} {% endif %}
+    {% set given = outstage.load_rows(run, "fields", columns, rows) %}
+    {{ return([
+        outstage.delete_where(run.state.fields, of_layouts),
+        outstage.insert_select(run.state.fields, columns, "select * from " ~ given ~ " as given"),
+    ]) }}
 {% endmacro %}

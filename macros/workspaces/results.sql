@@ -1,76 +1,59 @@
-{# The warnings of a load, as a work table. `stage_warnings` is a list of findings. #}
-{% macro gather_warnings(run, segment, registry, stage_warnings, findings, catalog, failures) %}
-    {% set state, rows = run.state, [] %}
-    {% for warning in stage_warnings %}
-        {% do rows.append([warning.code, warning.subject, warning.message]) %}
+{# A sync's warnings, each with the `object_name` that carries it. Those of an object that did not load would be untrue. #}
+{% macro gather_warnings(run, segment, findings, withdrawal) %}
+    {% set objects = outstage.check_settings(run)[segment.name].stage.objects %}
+    {% set failed = outstage.problems_among(findings) | rejectattr("client_id") | map(attribute="subject") | list %}
+    {% set of_segment = outstage.idle_settings(run, segment) %}
+    {# The runner fails instead, if it cannot delete them. #}
+    {% if withdrawal.narrowed_files and not run.catch %}
+        {% set targets = outstage.load_rows(run, "narrowed_files", {"location": "text"}, withdrawal.narrowed_files | batch(1) | list) %}
+        {% do of_segment.extend(outstage.check([
+            "select " ~ outstage.finding("tainted_files", outstage.literal(segment.name), item="location", target="target_name")
+            ~ " from " ~ run.state.locations ~ " where location in (select location from " ~ targets ~ " as narrowed)"
+        ])) %}
+    {% endif %}
+
+    {% set warnings = [] %}
+    {% for each in outstage.warnings_among(findings) + of_segment %}
+        {% if each.subject not in objects or each.subject == segment.name %}
+            {% do warnings.append(dict(each, object_name=objects | first)) %}
+        {% elif each.subject not in failed or each.code == "unregistered_clients" %}
+            {% do warnings.append(dict(each, object_name=each.subject, message=each.subject ~ ": " ~ each.message)) %}
+        {% endif %}
     {% endfor %}
-    {% set given = outstage.load_rows(
-        run, "stage_warnings", {"code": "text", "subject": "text", "message": "text"}, rows
-    ) %}
-    {# Another segment may not have run since a client joined it. #}
-    {% set unregistered = outstage.rows_where(
-        outstage.nested(outstage.unregistered_clients(state.slices, state.objects, state.workspaces)),
-        "client_id not in (select client_id from " ~ registry ~ " as registry where client_id is not null)",
-    ) %}
-    {# A workspace that has just changed plans may keep its location, once its new segment runs. #}
-    {% set moving %}
-        select locations.location
-        from {{ state.locations }} as locations
-        inner join {{ state.workspaces }} as workspaces on locations.schema_name = workspaces.schema_name
-        where workspaces.awaits_history and workspaces.segment <> {{ outstage.literal(segment.name) }}
-    {% endset %}
-    {% set former_locations = outstage.rows_where(outstage.retired_now(run), "location not in (" ~ moving ~ ")") %}
-    {% set rules = {
-        "object": outstage.load_warnings(findings, unregistered, state.objects, failures, segment.name),
-        "segment": outstage.segment_warnings(
-            state.workspaces, state.objects, failures, segment.name, run.settings.segments | list
-        ),
-        "leftover": outstage.leftover_warnings(
-            outstage.held_now(run, catalog), former_locations, segment.name, run.settings.segments | list
-        ),
-        "taint": outstage.taint_warnings(state.files, state.locations, segment.name),
-        "stage": "select * from " ~ given ~ " as given",
-    } %}
-    {% if run.engine.schema_limit %}
-        {% set schemas = outstage.nested(outstage.catalog_schemas(run.home[0])) %}
-        {% do rules.update(schema=outstage.schema_warnings(schemas, run.engine.schema_limit, segment.name)) %}
-    {% endif %}
-    {{ return(outstage.store(run, "warnings", outstage.findings(rules))) }}
+    {{ return(warnings) }}
 {% endmacro %}
 
-{# A condition on outstage_load_results: the rows that a load of the whole segment replaces. #}
-{% macro replaced_results(segment) %}
-    {{ return(
-        outstage.matching({"segment": segment.name})
-        ~ (" and table_name <> " ~ outstage.literal(outstage.manifest_name()) if segment.writes_files else "")
-    ) }}
-{% endmacro %}
-
-{#
-    What each table now holds, and how its load went. A load `is_routine` if it has the same parts as the last one and
-    nothing else to settle: its results are then rewritten in place, which needs no transaction.
-#}
-{% macro record_results(run, segment, tables, failures, warnings, is_narrowed, is_routine) %}
-    {% set state, columns = run.state, outstage.state_columns("load_results") %}
-    {% set published = outstage.rows_where(tables, "failure is null and load_as <> 'none'") %}
-    {% set holdings = outstage.record_publishing(run, outstage.nested(outstage.unfailed_rows(published, failures))) %}
-    {% set held = outstage.rows_where(state.workspace_tables, outstage.literal(segment.load_as != "none")) %}
-    {% set results = outstage.load_results(tables, held, failures, warnings, run.id) %}
-    {% if is_routine and not is_narrowed %}
-        {% set keys = ["segment", "schema_name", "table_name"] %}
-        {% set values = outstage.taken_from("done", columns | reject("in", keys)) %}
-        {% do outstage.send_each(
-            holdings + [outstage.update_listed(state.load_results, outstage.nested(results), keys, values)]
-        ) %}
-    {% else %}
-        {% set narrowing = " and schema_name in (select schema_name from " ~ tables ~ ")" if is_narrowed else "" %}
-        {% set of_others = outstage.keep_failure_of_others(run, segment, tables) if is_narrowed else [] %}
-        {% do outstage.transaction(of_others + holdings + [
-            outstage.settle_arrivals(run, segment, failures),
-            outstage.delete_where(state.load_results, outstage.replaced_results(segment) ~ narrowing),
-            outstage.insert_select(state.load_results, columns, results),
-        ]) %}
-    {% endif %}
+{# Records what each table now has, and how its sync went. Returns the relation of stopped_tables. #}
+{% macro record_results(run, segment, wanted, problems, warnings, is_partial) %}
+    {% set state, lists = run.state, [] %}
+    {% for object_name, own in warnings | groupby("object_name", case_sensitive=true) %}
+        {% do lists.append([object_name, tojson(own | map(attribute="message") | list), tojson(own | map(attribute="code") | list)]) %}
+    {% endfor %}
+    {% set tables = outstage.with_stops(run, wanted, problems) %}
+    {% set strays = outstage.rows_where(
+        outstage.stops_of(run, "strays", problems | rejectattr("schema_name", "none"), false),
+        "schema_name not in (select schema_name from " ~ wanted ~ ")",
+    ) %}
+    {% set results = outstage.load_results(
+        tables,
+        outstage.rows_where(state.workspace_tables, outstage.literal(segment.load_as != "none")),
+        outstage.load_rows(run, "warnings", {"object_name": "text", "warnings": "text", "warning_codes": "text"}, lists),
+        strays,
+        segment.name,
+        run.id,
+    ) %}
+    {% set is_replaced = outstage.matching({"segment": segment.name}) ~ (
+        " and table_name <> 'manifest.json'" if segment.writes_files
+    ) ~ (" and schema_name in (select schema_name from {} union select schema_name from {} as strays)".format(wanted, strays) if is_partial) %}
+    {% do outstage.transaction(
+        (outstage.keep_failure_of_others(run, segment, wanted) if is_partial else [])
+        + outstage.record_publishing(run, outstage.rows_where(tables, "code is null and load_as <> 'none'"))
+        + [
+            outstage.delete_where(state.load_results, is_replaced),
+            outstage.insert_select(state.load_results, outstage.state_columns("load_results"), results),
+        ]
+    ) %}
+    {{ return(tables) }}
 {% endmacro %}
 
 {% macro keep_failure_of_others(run, segment, tables) %}
@@ -94,11 +77,13 @@
 
 {# The statements that commit with a segment's summary row: its changes are now reported. #}
 {% macro settle_distribution(run, segment) %}
-    {% set reported = outstage.rows_where(
-        run.state.load_results, outstage.matching({"run_id": run.id, "updated": true})
+    {% set state, settled = run.state, {"has_unreported_change": "false"} %}
+    {% set reported = outstage.rows_where(state.load_results, outstage.matching({"run_id": run.id, "updated": true})) %}
+    {% set locations = outstage.rows_where(
+        state.locations, "schema_name in (select schema_name from " ~ reported ~ " as reported where table_name = 'manifest.json')"
     ) %}
-    {{ return(
-        [outstage.update_held(run, reported, {"has_unreported_change": "false"})]
-        + (outstage.settle_files(run, reported) if segment.writes_files else [])
-    ) }}
+    {{ return([outstage.update_tables(run, reported, settled)] + ([
+        outstage.update_listed(state.files, locations, ["location"], settled),
+        outstage.update_listed(state.locations, locations, ["location"], settled),
+    ] if segment.writes_files else [])) }}
 {% endmacro %}

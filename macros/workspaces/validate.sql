@@ -1,31 +1,30 @@
 {# A segment's `problems` and `warnings`, found without writing. Only `with_rows` does it read the stage's rows. #}
-{% macro validate_segment(given_run, segment, with_rows=false) %}
+{% macro validate_segment(run, segment, with_rows=false) %}
     {# Where nothing is published, whatever an earlier run left says nothing about the stage. #}
-    {% set run = given_run if segment.publishes else dict(given_run, state=outstage.blank_state()) %}
-    {% set checked = outstage.check_segment(run, segment) %}
-    {% set stage = outstage.check_objects(run, segment, checked, outstage.read_catalog(run), []) %}
-    {% set findings = [] %}
-    {% for row in stage.finding_rows %}
-        {% do findings.append(
-            {"topic": row.topic, "code": row.code, "subject": row.subject, "message": row.subject ~ ": " ~ row.message}
-        ) %}
+    {% set store = outstage.read_store(run) if segment.publishes else {"objects": []} %}
+    {% set checked = outstage.check_stage(run, segment, store.objects) %}
+    {% set of_objects = checked.findings | list %}
+    {% set misshapen = outstage.problems_among(of_objects) | map(attribute="subject") | list %}
+    {% for name, layout in checked.layouts.items() if name not in misshapen %}
+        {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}
+        {% if with_rows %}
+            {% set tried = outstage.attempt(run, outstage.check_object_rows, [run, layout]) %}
+            {% do of_objects.extend([outstage.found("warehouse_error", name, error=tried.error)] if tried.error else tried.result) %}
+        {% elif layout.load_mode != "full" and not outstage.stage_holds(segment, name) %}
+            {% do of_objects.append(outstage.found("stage_holds_unset", name, segment=segment.name)) %}
+        {% endif %}
+        {% if store.objects | selectattr("segment", "eq", segment.name) | selectattr("object_name", "eq", name) | list %}
+            {% set load = outstage.describe_load(run, segment, layout, store, {"reset": [], "is_full": false}) %}
+            {% do of_objects.extend(outstage.judge_history(run, load, store)) %}
+        {% endif %}
     {% endfor %}
-    {% set problems = findings | selectattr("topic", "eq", "problem") | list %}
-    {% if with_rows %}
-        {% do problems.extend(
-            outstage.check_stage_rows(run, stage, problems | map(attribute="subject") | list)
-            + outstage.check_numeric_ids(run, segment, checked, stage)
-        ) %}
-    {% endif %}
-    {% set unsplit = findings | selectattr("code", "eq", "not_listed_as_shared") %}
-    {{ return({
-        "problems": checked.registry_problems + checked.stage_problems + problems,
-        "warnings": (
-            checked.warnings
-            + outstage.idle_setting_warnings(given_run, segment)
-            + unsplit | selectattr("topic", "eq", "warning") | list
-        ),
-    }) }}
+
+    {% set findings = outstage.check_settings(run)[segment.name].findings + outstage.idle_settings(run, segment) %}
+    {% for each in of_objects %}
+        {% do findings.append(dict(each, message=each.subject ~ ": " ~ each.message)) %}
+    {% endfor %}
+    {% do findings.extend(outstage.check_numeric_ids(run, segment, checked.layouts)) if with_rows %}
+    {{ return({"problems": outstage.problems_among(findings), "warnings": outstage.warnings_among(findings)}) }}
 {% endmacro %}
 
 {# All that a segment does on a target that is not among its `targets`. Returns its warnings. #}
@@ -35,34 +34,8 @@
     {{ return(found.warnings) }}
 {% endmacro %}
 
-{% macro blank_state() %}
-    {% set state = {} %}
-    {% for name, table in outstage.state_tables().items() %}
-        {% do state.update({name: outstage.no_rows(table.columns)}) %}
-    {% endfor %}
-    {{ return(state) }}
-{% endmacro %}
-
-{# The rules about rows that a first load would run, for each object but the `misshapen` ones. #}
-{% macro check_stage_rows(run, stage, misshapen) %}
-    {% set plans, columns = stage.plans, stage.columns %}
-    {% set problems = [] %}
-    {% for object in stage.rows if object.object_name not in misshapen %}
-        {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}
-        {% set name = object.object_name %}
-        {% set layout = outstage.layout_of(plans[name][0], columns[name]) %}
-        {% set rows = outstage.stage_rows(outstage.stage_relation(stage, object.identifier), layout) %}
-        {% set checked = outstage.attempt(run, outstage.check_object_rows, [run, rows, layout]) %}
-        {% set unread = {"code": "unreadable_object", "message": checked.error} %}
-        {% for finding in ([unread] if checked.error else checked.result) %}
-            {% do problems.append({"code": finding.code, "subject": name, "message": name ~ ": " ~ finding.message}) %}
-        {% endfor %}
-    {% endfor %}
-    {{ return(problems) }}
-{% endmacro %}
-
 {# The rows are copied, as a load does, so that a view fails here if any of its columns would. #}
-{% macro check_object_rows(run, select, layout) %}
-    {% set rows = outstage.store(run, "incoming_rows", select) %}
-    {{ return(outstage.check({"faulty": outstage.row_problems(rows, layout)})) }}
+{% macro check_object_rows(run, layout) %}
+    {% set rows = outstage.store(run, "incoming_rows", outstage.stage_rows(layout)) %}
+    {{ return(outstage.check([outstage.row_problems(rows, layout)])) }}
 {% endmacro %}

@@ -26,6 +26,10 @@ models:
         description: A JSON array. An object's warnings stand on its first workspace.
       - name: warning_codes
         description: A JSON array with the code of each warning; null if there is none.
+      - name: code
+        description: The code of the finding that stopped it.
+      - name: subject
+        description: The stage object, if the fault is its own and not the workspace's.
 
   - name: outstage_workspaces
     description: The registry as last read, with retired workspaces until they are pruned.
@@ -55,10 +59,6 @@ models:
         description: The customer's name, for status and the report.
       - name: parent_schema
         description: Under hierarchy, the schema_name of the workspace that also gets this one's rows.
-      - name: awaits_history
-        description: Whether its client is new to the segment, and may have history in another segment's snapshots.
-      - name: former_segment
-        description: While it awaits history, the segment that it came from with the same client.
 
   - name: outstage_workspace_tables
     description: Each table or view that Outstage made in a workspace.
@@ -90,7 +90,7 @@ models:
       - name: is_granted
         description: Whether those grants were made.
       - name: snapshot_name
-        description: The snapshot table that it reads.
+        description: The snapshot table that it was made from.
       - name: fingerprint
         description: Changes when the rows do.
       - name: is_pending
@@ -99,8 +99,14 @@ models:
         description: Whether it changed since the segment's last summary.
       - name: snowflake_share
         description: The share that may hold a grant on it.
-      - name: is_tainted
-        description: Whether it may still hold what was hidden, erased or lost with a descendant. The next run removes that.
+      - name: slice_ids
+        description: The client IDs whose rows it was made with, as a JSON array. The empty ID stands for a shared object.
+      - name: field_names
+        description: The columns that it was made with, as a JSON array.
+      - name: erasures
+        description: How many erasures it is known to be clean of.
+      - name: kept_snapshot
+        description: Once it is retired, the snapshot that keeps its rows as they were.
 
   - name: outstage_objects
     description: Each segment's stage objects, and the snapshot of each.
@@ -122,25 +128,43 @@ models:
       - name: load_mode
         description: full, upsert or append.
       - name: shape_hash
-        description: A hash of the fields' names and types.
+        description: A hash of the names and types of the columns that the segment shows.
       - name: snapshot_name
         description: Its current snapshot table.
-      - name: snapshot_version
-        description: Grows with each new shape or reset.
-      - name: has_global_keys
-        description: Whether its snapshot gives each key one owner.
-      - name: needs_recheck
-        description: Whether format 1 loaded it last, so that its next load reads the whole stage and every workspace table.
+      - name: field_names
+        description: The columns that the segment shows, as a JSON array.
 
   - name: outstage_object_versions
     description: The snapshot tables that Outstage made and has not dropped. It replaces or drops no other.
     columns:
       - name: segment
-        description: The segment's name.
+        description: For a snapshot that keeps retired copies' rows, their segment. Otherwise null.
       - name: table_name
         description: The object's name without its prefix, in lowercase.
       - name: snapshot_name
         description: The snapshot table, in lowercase.
+      - name: object_name
+        description: The stage object's name, in lowercase.
+      - name: source
+        description: Its stage, client column, key and stage_holds, as JSON. Segments that agree in these share it.
+      - name: is_current
+        description: Whether loads of that source write to it.
+      - name: has_client_id
+        description: Whether it is split by client.
+      - name: load_mode
+        description: full, upsert or append.
+      - name: time_type
+        description: The type of the stage's x__timestamp, if that holds less than microseconds.
+      - name: key_names
+        description: Its key's columns in lowercase, as a JSON array.
+      - name: field_names
+        description: Its columns, as a JSON array.
+      - name: field_types
+        description: Their types in the stage, as a JSON array.
+      - name: hidden_names
+        description: The columns that it leaves out or once did, in lowercase, as a JSON array.
+      - name: shape_hash
+        description: A hash of its columns' names and types.
 
   - name: outstage_fields
     description: Each object's published columns and their roles.
@@ -165,10 +189,10 @@ models:
   - name: outstage_slices
     description: Each client's part of each snapshot, registered or not.
     columns:
-      - name: segment
-        description: The segment's name.
-      - name: table_name
-        description: The object's name without its prefix, in lowercase.
+      - name: snapshot_name
+        description: The snapshot.
+      - name: shape_hash
+        description: The columns that were measured. A segment that hides some has measures of its own.
       - name: client_id
         description: The client; empty for a shared object.
       - name: row_count
@@ -179,6 +203,26 @@ models:
         description: Changes when the rows do.
       - name: watermark
         description: The latest x__timestamp loaded that was not in the future.
+      - name: stage_fingerprint
+        description: Changes when the client's rows in the stage do. Null makes the next load compare them one by one.
+
+  - name: outstage_holds
+    description: The holds that outlive their cause, until they are accepted.
+    columns:
+      - name: code
+        description: The finding's code, such as withdrawn.
+      - name: subject
+        description: The stage object.
+      - name: since
+        description: When it began, in UTC.
+
+  - name: outstage_erasures
+    description: One row for each erasure. A copy that has counted fewer is made again.
+    columns:
+      - name: erased_at
+        description: When it began, in UTC.
+      - name: client_sha256
+        description: For a client's erasure, the SHA-256 of its ID, by which a repeat is told from a typo.
 
   - name: outstage_unregistered_clients
     description: Client IDs that have rows, and no workspace in any segment.

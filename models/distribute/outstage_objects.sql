@@ -1,4 +1,16 @@
 {{ outstage.state_table(
-    columns=outstage.object_columns(),
+    columns={
+        "segment": "text",
+        "table_name": "text",
+        "identifier": "text",
+        "object_name": "text",
+        "is_retired": "boolean",
+        "once_had_client_id": "boolean",
+        "has_client_id": "boolean",
+        "load_mode": "text",
+        "shape_hash": "text",
+        "snapshot_name": "text",
+        "field_names": "text",
+    },
     writer="distribute",
 ) }}

@@ -1,12 +1,13 @@
 {{ outstage.state_table(
     columns={
-        "segment": "text",
-        "table_name": "text",
+        "snapshot_name": "text",
+        "shape_hash": "text",
         "client_id": "text",
         "row_count": "integer",
         "byte_count": "integer",
         "fingerprint": "text",
         "watermark": "timestamp",
+        "stage_fingerprint": "text",
     },
     writer="distribute",
 ) }}

@@ -18,7 +18,10 @@
         "is_pending": "boolean",
         "has_unreported_change": "boolean",
         "snowflake_share": "text",
-        "is_tainted": "boolean",
+        "slice_ids": "text",
+        "field_names": "text",
+        "erasures": "integer",
+        "kept_snapshot": "text",
     },
     writer="distribute",
 ) }}

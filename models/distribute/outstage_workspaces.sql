@@ -12,8 +12,6 @@
         "snowflake_share": "text",
         "display_name": "text",
         "parent_schema": "text",
-        "awaits_history": "boolean",
-        "former_segment": "text",
     },
     writer="distribute",
 ) }}

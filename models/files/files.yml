@@ -47,8 +47,6 @@ models:
         description: parquet, csv or duckdb.
       - name: escapes_formulas
         description: Whether text that a spreadsheet would run has a leading quote.
-      - name: is_shared
-        description: Whether every workspace got the same rows.
       - name: fingerprint
         description: Changes when the rows do.
       - name: row_count
@@ -63,5 +61,11 @@ models:
         description: The file's SHA-256.
       - name: has_unreported_change
         description: Whether a change of its rows is in no summary row yet.
-      - name: is_tainted
-        description: Whether it may hold what was hidden, erased or lost with a descendant. The next run deletes it.
+      - name: slice_ids
+        description: The client IDs whose rows it was made with, as a JSON array. The empty ID stands for a shared object.
+      - name: field_names
+        description: The columns that it was made with, as a JSON array.
+      - name: erasures
+        description: How many erasures it is known to be clean of.
+      - name: kept_snapshot
+        description: Once it is retired, the snapshot that keeps its rows as they were.

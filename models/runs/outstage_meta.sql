@@ -4,7 +4,6 @@
         "format_version": "integer",
         "database_name": "text",
         "schema_name": "text",
-        "revision": "integer",
     },
     is_disposable=true,
     job="migrate_in_build",

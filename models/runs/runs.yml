@@ -59,8 +59,6 @@ models:
         description: The database that the state belongs in, which tells a copy from the original.
       - name: schema_name
         description: The schema that it belongs in.
-      - name: revision
-        description: Which of the format's migration steps the state has taken.
 
   - name: outstage_workspace_summaries
     description: Each workspace's own summary rows, which its export_summary view shows. Grant no client access to this table.

@@ -5,7 +5,20 @@ from typing import Any
 import click
 
 from outstage import __version__
-from outstage.commands import backfill, delete, demo, erase, init, prune, report, resend, run, status, validate
+from outstage.commands import (
+    backfill,
+    delete,
+    demo,
+    erase,
+    init,
+    prune,
+    report,
+    resend,
+    run,
+    status,
+    validate,
+    withdraw,
+)
 from outstage.wrapping import echo
 
 
@@ -43,5 +56,6 @@ for command in (
     report.report,
     prune.prune,
     erase.erase,
+    withdraw.withdraw,
 ):
     main.add_command(command)

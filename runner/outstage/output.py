@@ -1,7 +1,6 @@
 """What commands print: plain text, or one JSON document."""
 
 import json
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -122,23 +121,22 @@ def _counts(part: Mapping[str, object], noun: str, states: Sequence[str]) -> str
     return ", ".join(f"{part[f'{noun}_{s}']:,} {s.replace('_', ' ')}" for s in states if f"{noun}_{s}" in part)
 
 
-def failed_object(first: str, count: int, message: str) -> str | None:
+def failed_object(first: str, count: int) -> str:
     """Parts that failed for a stage object's own fault, named without their workspaces, which did not cause it."""
-    table = first.partition("/")[2]
-    is_objects_own = table and re.match(rf"[^\s:]*{re.escape(table)}: ", message)
-    return f"{table} in {counted(count, 'workspace')}" if is_objects_own else None
+    return f"{first.partition('/')[2]} in {counted(count, 'workspace')}"
 
 
-def failed_parts(first: str, count: int, message: str) -> str:
-    return failed_object(first, count, message) or (f"{first} and {count - 1:,} more" if count > 1 else first)
+def failed_parts(first: str, count: int, subject: str | None) -> str:
+    return failed_object(first, count) if subject else f"{first} and {count - 1:,} more" if count > 1 else first
 
 
 def _print_failures(parts: Sequence[Part]) -> None:
-    names: dict[str, list[str]] = {}
+    alike: dict[str, list[Part]] = {}
     for part in parts:
         if part["message"]:
-            names.setdefault(part["message"], []).append(part["name"])
-    for message, failed in list(names.items())[:FAILURES_SHOWN]:
-        echo(f"failed {failed_parts(failed[0], len(failed), message)}: {message}", indent=2, colour="red")
-    if len(names) > FAILURES_SHOWN:
-        echo(f"{len(names) - FAILURES_SHOWN:,} more failures are in outstage_load_results.", indent=2)
+            alike.setdefault(part["message"], []).append(part)
+    for message, failed in list(alike.items())[:FAILURES_SHOWN]:
+        named = failed_parts(failed[0]["name"], len(failed), failed[0].get("subject"))
+        echo(f"failed {named}: {message}", indent=2, colour="red")
+    if len(alike) > FAILURES_SHOWN:
+        echo(f"{len(alike) - FAILURES_SHOWN:,} more failures are in outstage_load_results.", indent=2)

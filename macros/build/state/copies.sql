@@ -14,7 +14,7 @@
     {% endfor %}
     {% do outstage.create_state(found, found.tables | list) %}
     {% do outstage.create_state_view(run, "create or replace view") %}
-    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement") | select) %}
+    {% do outstage.send_each(outstage.migrations(found, state) | map(attribute="statement")) %}
 
     {% set statements = [outstage.update_where(state.lease, outstage.free_lease(), "true")] %}
     {% set of_workspaces = [
@@ -25,15 +25,12 @@
     {% endfor %}
 
     {# dbt clone copies models, and a snapshot is none. Such an object starts again from its stage. #}
-    {% set objects = outstage.nested(outstage.stored_objects(state.objects, outstage.read_catalog(run), run.home[1])) %}
-    {% set uncopied = outstage.store(
-        run, "uncopied_objects", "select * from " ~ objects ~ " as objects where not has_snapshot"
-    ) %}
-    {% set keys = ["segment", "table_name"] %}
+    {% set copied = outstage.read_store(run).snapshots.values() | selectattr("exists") | map(attribute="snapshot_name") %}
+    {% set is_uncopied = "not " ~ outstage.is_in("snapshot_name", copied) %}
     {% do outstage.transaction(statements + [
-        outstage.update_listed(state.objects, uncopied, keys, {"snapshot_name": "null", "load_mode": "null"}),
-        outstage.delete_listed(state.fields, uncopied, keys),
-        outstage.delete_listed(state.slices, uncopied, keys),
+        outstage.update_where(state.objects, {"snapshot_name": none, "load_mode": none}, is_uncopied),
+        outstage.delete_where(state.object_versions, is_uncopied),
+        outstage.delete_where(state.slices, is_uncopied),
     ]) %}
     {% do outstage.migrate_state(run, found) %}
     {% do print("The state is detached. The next run publishes to this target's own workspaces.") %}

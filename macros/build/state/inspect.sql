@@ -22,25 +22,15 @@
 
     {% set kinds_found = tables.values() | map(attribute="kind") | unique | list %}
     {% set is_usual = kinds_found == [none] or (kinds_found == ["table"] and found.is_stamped) %}
-    {% if found.format > outstage.state_format() %} {% do found.problems.append(outstage.newer_format(found)) %}
+    {% if found.format > outstage.state_format() %}
+        {% do found.problems.append(
+            outstage.found("newer_format", tables.meta.location | join("."), format=found.format, known=outstage.state_format())
+        ) %}
     {% elif not is_usual %}
         {% do found.problems.extend(outstage.state_problems(run, found, outstage.nested(catalog))) %}
     {% endif %}
     {% do found.problems.extend(outstage.lowercased_state(tables)) %}
     {{ return(found) }}
-{% endmacro %}
-
-{% macro newer_format(found) %}
-    {% set place = found.tables.meta.location | join(".") %}
-    {% set message = (
-        "The state in {} has format {}, and this Outstage knows formats up to {}. Nothing was changed."
-        ~ " Upgrade the package and the runner."
-    ) %}
-    {{ return({
-        "code": "newer_format",
-        "subject": place,
-        "message": message.format(place, found.format, outstage.state_format()),
-    }) }}
 {% endmacro %}
 
 {# Format 1 took the DuckDB schema Ökonomie for ökonomie. Starting anew beside that state would lose its history. #}
@@ -53,11 +43,7 @@
     ) %}
         {{ return([]) }}
     {% endif %}
-    {% set message = (
-        "There is state in {0}, which to DuckDB is another schema than {1}. Nothing was changed. Move its tables to"
-        ~ " {1}, or spell the profile's schema in lowercase."
-    ) %}
-    {{ return([{"code": "lowercased_state", "subject": former, "message": message.format(former, schema)}]) }}
+    {{ return([outstage.found("lowercased_state", former, schema=schema)]) }}
 {% endmacro %}
 
 {# A copy may lack tables too, but detaching it is then the only advice that it needs. #}
@@ -73,11 +59,11 @@
     {% set workspaces = outstage.named_workspaces(run, found.tables.workspaces.kind and not found.is_stamped) %}
     {% set has_original = found.moved_from and outstage.has_state_at(found.moved_from, found) %}
     {% set originals = outstage.given_values("place", [found.moved_from | join(".")] if has_original else []) %}
-    {% set findings = outstage.check({
-        "copy": outstage.copied_state(tables, catalog, workspaces, originals, place),
-        "loss": outstage.lost_tables(tables, catalog, outstage.nested(outstage.active_writers(found.tables)), place),
-    }) %}
-    {{ return(findings | selectattr("topic", "eq", "copy") | list or findings) }}
+    {% set findings = outstage.check([
+        outstage.copied_state(tables, catalog, workspaces, originals, place),
+        outstage.lost_tables(tables, catalog, outstage.nested(outstage.active_writers(found.tables)), place),
+    ]) %}
+    {{ return(findings | selectattr("code", "in", ["copied_state", "cloned_as_views"]) | list or findings) }}
 {% endmacro %}
 
 {% macro state_table_columns() %}

@@ -7,7 +7,7 @@
         {% do outstage.send_each(outstage.create_schema_statements(outstage.qualified(run.home), run)) %}
     {% endif %}
 
-    {% set migrations = outstage.due_migrations(found, run.state) | selectattr("statement") %}
+    {% set migrations = outstage.migrations(found, run.state) %}
     {% set copied = writable + migrations | map(attribute="changes") | list %}
     {% set state = {} %}
     {% for name, table in found.tables.items() %}
@@ -17,6 +17,6 @@
         {% endif %}
         {% do state.update({name: relation}) %}
     {% endfor %}
-    {% do outstage.send_each(outstage.due_migrations(found, state) | map(attribute="statement") | select) %}
+    {% do outstage.send_each(outstage.migrations(found, state) | map(attribute="statement")) %}
     {{ return(state) }}
 {% endmacro %}

@@ -6,14 +6,20 @@
     ) %}
     {% do outstage.refuse_while_leased(run, found) %}
 
+    {% set has_lost_objects = not found.tables.objects.kind %}
+    {% if has_lost_objects and (found.format < outstage.state_format() or not found.tables.object_versions.kind) %}
+        {% do outstage.fail(
+            "outstage_objects can be rebuilt only from outstage_object_versions, by the release that wrote it. Restore one of them."
+        ) %}
+    {% endif %}
+
     {# In this order, since each may read those before it. #}
     {% set rebuilds = {
         "workspaces": outstage.rebuild_workspaces,
+        "object_versions": outstage.rebuild_object_versions,
         "objects": outstage.rebuild_objects,
-        "fields": outstage.rebuild_fields,
         "slices": outstage.rebuild_slices,
         "workspace_tables": outstage.rebuild_workspace_tables,
-        "object_versions": outstage.rebuild_object_versions,
         "providers": outstage.rebuild_providers,
     } %}
     {% set state = outstage.read_only_state(run, found, []) %}
@@ -21,7 +27,7 @@
     {% for name, rebuild in rebuilds.items() if not found.tables[name].kind %}
         {% set table = found.tables[name] %}
         {% set rows = outstage.store(run, "rebuilt", outstage.empty_select(table.columns)) %}
-        {% do rebuild(dict(run, state=state), rows, catalog) %}
+        {% do rebuild(dict(run, state=state, done={}), rows, catalog) %}
         {# The table appears with its rows, so a kill cannot leave an empty one that looks whole. #}
         {% do outstage.send(outstage.create_table(table.relation, "select * from " ~ rows)) %}
         {% do state.update({name: table.relation}) %}
@@ -49,14 +55,6 @@
         {% endif %}
     {% endfor %}
     {% do outstage.create_state(found, found.tables | list) %}
-    {# Nothing tells which descendants a workspace had. #}
-    {% set hierarchies = outstage.segments_with(run, "hierarchy", true) %}
-    {% if not found.tables.workspaces.kind %}
-        {% do outstage.transaction(
-            [outstage.republish_views(run.state).statement]
-            + (outstage.taint_clients_rows(run, outstage.is_in("segment", hierarchies)) if hierarchies else [])
-        ) %}
-    {% endif %}
     {% do print(
         "Created again: " ~ found.tables.values() | rejectattr("kind") | join(", ", attribute="identifier") | lower
     ) %}
@@ -83,38 +81,31 @@
     {% do outstage.send(outstage.insert_select(table, columns, select)) %}
 {% endmacro %}
 
+{# Each object that has fields reads its source's snapshot again. The next run retires those that have left. #}
 {% macro rebuild_objects(run, table, catalog) %}
-    {% set versions = outstage.nested(outstage.known_versions(run.state.object_versions, run.state.workspace_tables)) %}
-    {% set newest = outstage.newest_snapshots(versions, catalog, run.home[1]) %}
-    {% set contents = outstage.store(run, "contents", outstage.empty_select(outstage.snapshot_content_columns())) %}
-    {% for object in outstage.query(newest) %}
-        {% set select = outstage.snapshot_contents(outstage.private_table(run, object.snapshot_name), object) %}
-        {% do outstage.send(outstage.insert_select(contents, outstage.snapshot_content_columns(), select)) %}
-    {% endfor %}
-    {% set select = outstage.recovered_objects(contents, run.state.fields) %}
-    {% do outstage.send(outstage.insert_select(table, outstage.state_columns("objects"), select)) %}
-{% endmacro %}
-
-{# A snapshot knows its columns, but not their roles or which are the key. The next load records those. #}
-{% macro rebuild_fields(run, table, catalog) %}
-    {% set rows = [] %}
-    {% for object, fields in outstage.described_snapshots(run, catalog) %}
-        {% for field in fields %}
-            {% do rows.append([object.segment, object.table_name, loop.index, field.name, field.data_type]) %}
+    {% set store, fields = outstage.read_store(run), outstage.query("select * from " ~ run.state.fields ~ " as fields order by field_position") %}
+    {% for name, own_fields in fields | groupby("segment", case_sensitive=true) if name in run.settings.segments %}
+        {% for source, snapshot in store.current.items() if source == outstage.source_of(run, run.settings.segments[name], snapshot.object_name) %}
+            {% set names = own_fields | selectattr("table_name", "eq", snapshot.table_name) | map(attribute="field_name") | list %}
+            {% set object = {
+                "segment": name,
+                "table_name": snapshot.table_name,
+                "identifier": outstage.identifier_of(run, snapshot),
+                "object_name": snapshot.object_name,
+                "is_retired": false,
+                "once_had_client_id": snapshot.has_client_id,
+            } %}
+            {% do outstage.send_each([
+                outstage.insert_values(table, [object]),
+                outstage.point_object({"state": {"objects": table} }, object, snapshot, outstage.fields_of(snapshot, names)),
+            ]) if names %}
         {% endfor %}
     {% endfor %}
-    {% set columns = {
-        "segment": "text", "table_name": "text", "field_position": "integer", "field_name": "text", "data_type": "text"
-    } %}
-    {% do outstage.add_rows(run, table, columns, rows) %}
 {% endmacro %}
 
 {% macro rebuild_slices(run, table, catalog) %}
-    {% for object, fields in outstage.described_snapshots(run, catalog) %}
-        {% set select = outstage.slice_measures(
-            outstage.private_table(run, object.snapshot_name), fields, object, run.now
-        ) %}
-        {% do outstage.send(outstage.insert_select(table, outstage.state_columns("slices"), select)) %}
+    {% for snapshot in outstage.read_store(run).snapshots.values() if snapshot.exists and snapshot.shape_hash %}
+        {% do outstage.send(outstage.measure_slices(dict(run, state={"slices": table}), snapshot, outstage.fields_of(snapshot))) %}
     {% endfor %}
 {% endmacro %}
 
@@ -129,9 +120,26 @@
     {% do outstage.send(outstage.insert_select(table, columns, select)) %}
 {% endmacro %}
 
+{# A snapshot knows its columns, and its object the rest but its source. So the next load copies it into a new one. #}
 {% macro rebuild_object_versions(run, table, catalog) %}
-    {% set select = outstage.unlisted_versions(run.state.objects, run.state.workspace_tables, table) %}
-    {% do outstage.send(outstage.insert_select(table, outstage.state_columns("object_versions"), select)) %}
+    {% set state = run.state %}
+    {% for row in outstage.query(outstage.recovered_snapshots(state.objects, state.workspace_tables, state.files, state.locations, catalog, run.home[1])) %}
+        {% set relation = outstage.private_table(run, row.snapshot_name) %}
+        {% set keys = outstage.rows_where(state.fields, "is_key and " ~ outstage.of_object(row)) %}
+        {% set key_names = outstage.fetch("select field_name from " ~ keys ~ " as fields").rows | map("first") %}
+        {% set shape = outstage.shape_of(outstage.described_fields(relation)) %}
+        {% set is_old = "x__hash" not in outstage.describe(relation, known_to_exist=true) | map(attribute="name") | map("lower") %}
+        {% do row.update(
+            shape,
+            segment=row.segment if row.pop("is_kept") or is_old else none,
+            shape_hash=none if is_old else shape.shape_hash,
+            key_names=tojson(outstage.all_folded(key_names) | sort),
+            hidden_names="[]",
+            is_current=false,
+        ) %}
+        {% do row.update(key_names=none) if row.load_mode == "upsert" and row.key_names == "[]" %}
+        {% do outstage.send(outstage.insert_values(table, [row])) %}
+    {% endfor %}
 {% endmacro %}
 
 {# Only the settings can tell. #}
@@ -141,15 +149,4 @@
             table, [dict(outstage.route_of(run, name), provider=outstage.provider_of(run, name))]
         )) %}
     {% endfor %}
-{% endmacro %}
-
-{# [object, its snapshot's published columns] for each object whose snapshot exists. #}
-{% macro described_snapshots(run, catalog) %}
-    {% set described = [] %}
-    {% for object in outstage.query(
-        outstage.stored_objects(run.state.objects, catalog, run.home[1])
-    ) if object.has_snapshot %}
-        {% do described.append([object, outstage.snapshot_fields(run, object.snapshot_name)]) %}
-    {% endfor %}
-    {{ return(described) }}
 {% endmacro %}

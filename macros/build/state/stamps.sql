@@ -8,9 +8,7 @@
 #}
 {% macro read_stamps(tables) %}
     {% set meta, workspace = outstage.stamped_rows(tables) %}
-    {% set stated = meta.format_version | int if meta.format_version else 1 %}
-    {% set is_early = stated == outstage.state_format() and (meta.revision or 0) < outstage.format_revision() %}
-    {% set format = stated - 1 if is_early else stated %}
+    {% set format = meta.format_version | int if meta.format_version else 1 %}
     {% set stamps = [[meta.database_name, meta.schema_name] if meta.format_version else none] %}
 
     {% if tables.workspaces.kind and format <= outstage.state_format() %}
@@ -50,12 +48,7 @@
 
 {% macro write_stamps(run, has_workspaces) %}
     {% set database, schema = run.state_location %}
-    {% set stamp = {
-        "format_version": outstage.state_format(),
-        "revision": outstage.format_revision(),
-        "database_name": database,
-        "schema_name": schema,
-    } %}
+    {% set stamp = {"format_version": outstage.state_format(), "database_name": database, "schema_name": schema} %}
     {% set on_workspaces = {"state_database": database, "state_schema": schema} %}
     {# A newer release's row is never removed, whatever happened since the state was inspected. #}
     {% do outstage.transaction(

@@ -3,12 +3,7 @@
     another segment keeps its history.
 #}
 {% macro row_count_changes(load_results, objects, row_counts, run_id, now) %}
-    with
-        latest as (
-            select schema_name, table_name, change_number, row_count
-            from {{ row_counts }} as counts
-            qualify row_number() over (partition by schema_name, table_name order by change_number desc) = 1
-        )
+    with latest as ({{ outstage.first_rows(row_counts, "schema_name, table_name", "change_number desc") }})
 
     select
         results.segment,

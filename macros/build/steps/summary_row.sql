@@ -14,7 +14,13 @@
         {{ outstage.summary_values(header) }},
         case
             when fail_count > 1
-            then {{ outstage.say("{message} ({fail_count} of {total_count} parts failed)") }}
+            then
+                message
+                || ' ('
+                || cast(fail_count as varchar)
+                || ' of '
+                || cast(total_count as varchar)
+                || ' parts failed)'
             else message
         end as message,
         files

@@ -4,6 +4,8 @@
         "name": "workspace_id || '/' || table_name",
         "status": "status",
         "message": "message",
+        "code": "code",
+        "subject": "subject",
         "updated": "updated",
         "file_size_bytes": "byte_count",
         "warnings": outstage.parsed_json("warnings"),

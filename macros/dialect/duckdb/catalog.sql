@@ -1,9 +1,10 @@
-{% macro duckdb__outstage_name_case(part) %} {{ return("lower") }} {% endmacro %}
-
-{# DuckDB ignores the case of A to Z alone, as bytes.lower does: Übersicht and übersicht are two tables. #}
+{# DuckDB ignores the case of A to Z alone: Übersicht and übersicht are two tables. #}
 {% macro duckdb__outstage_stored_names(names, part) %}
     {% set stored = [] %}
-    {% for name in names %} {% do stored.append(name.encode().lower().decode()) %} {% endfor %}
+    {% for name in names %}
+        {% set pieces = modules.re.split("([A-Z]+)", name) %}
+        {% do stored.append(zip(pieces[::2], pieces[1::2] | map("lower") | list + [""]) | map("join") | join) %}
+    {% endfor %}
     {{ return(stored) }}
 {% endmacro %}
 
@@ -26,8 +27,6 @@
     {{ return(none if is_attached else message) }}
 {% endmacro %}
 
-{% macro duckdb__outstage_is_unsendable(name) -%} false {%- endmacro %}
-
 {% macro duckdb__outstage_catalog_tables(database, schemas) %}
     {% set schema = outstage.duckdb_stored_name("schema_name") %}
     {% for kind in ["table", "view"] %}
@@ -41,10 +40,6 @@
             {% if schemas %} and {{ outstage.is_in(schema, outstage.stored_names(schemas)) }} {% endif %}
             {{ "union all" if not loop.last }}
     {% endfor %}
-{% endmacro %}
-
-{% macro duckdb__outstage_catalog_with_transience(database, schemas) %}
-    select *, false as is_transient from ({{ outstage.catalog_tables(database, schemas) }}) as existing
 {% endmacro %}
 
 {% macro duckdb__outstage_catalog_schemas(database) %}

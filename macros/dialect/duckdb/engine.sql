@@ -14,12 +14,13 @@
     {{ return({
         "types": types,
         "table_options": "",
-        "replacements": dict(replacements, transient=replacements.table),
+        "replacements": replacements,
         "ungranted_replacements": replacements,
         "name_limit": none,
         "json_limit": none,
         "has_roles": false,
-        "has_transient_tables": false,
+        "unsendable_names": none,
+        "barred_column_names": [],
         "has_transactional_ddl": true,
         "memory_schema": "temp.main",
         "needs_lease": false,
@@ -28,12 +29,6 @@
         "schema_limit": none,
     }) }}
 {% endmacro %}
-
-{% macro duckdb__outstage_session_statements(is_runner) %} {{ return({"begin": [], "end": []}) }} {% endmacro %}
-
-{% macro duckdb__outstage_cancel_statement(session_id) %} {{ return(none) }} {% endmacro %}
-
-{% macro duckdb__outstage_schema_restorers() %} {{ return([]) }} {% endmacro %}
 
 {# Compressing a million IDs takes half of the time to write their events. #}
 {% macro duckdb__outstage_create_state_table(relation, definition) %}

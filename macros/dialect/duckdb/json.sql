@@ -9,11 +9,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{% macro duckdb__outstage_json_text(expression) -%} cast({{ expression }} as varchar) {%- endmacro %}
-
 {% macro duckdb__outstage_has_sorted_keys() %} {{ return(true) }} {% endmacro %}
-
-{% macro duckdb__outstage_parsed_json(expression) -%} cast({{ expression }} as json) {%- endmacro %}
 
 {% macro duckdb__outstage_json_string(expression) -%} cast(to_json({{ expression }}) as varchar) {%- endmacro %}
 
@@ -43,4 +39,9 @@
 {% macro duckdb__outstage_json_rows(json, names) %}
     select {% for name in names %} cells[{{ loop.index }}] as {{ name }}{{ "," if not loop.last }} {% endfor %}
     from (select unnest(from_json({{ json }}, '[["varchar"]]')) as cells) as given
+{% endmacro %}
+
+{% macro duckdb__outstage_array_items(source, column, keep) %}
+    select {{ keep | join(", ") }}, {{ outstage.exact_text("item") }} as item
+    from (select *, unnest(from_json({{ column }}, '["varchar"]')) as item from {{ source }} as arrays) as items
 {% endmacro %}

@@ -1,5 +1,3 @@
-{% macro duckdb__outstage_is_finite(expression) -%} isfinite({{ expression }}) {%- endmacro %}
-
 {#
     The MD5 of the row's sort key, which holds every byte of each value and knows no collation. DuckDB's own hash()
     gives {"qty":1,"bin":1} and {"qty":8,"bin":4} one value.
@@ -25,12 +23,10 @@
     {{ return("md5_number_lower(create_sort_key(" ~ values | join(order ~ ", ") ~ order ~ "))") }}
 {% endmacro %}
 
-{% macro duckdb__outstage_barred_column_names() %} {{ return([]) }} {% endmacro %}
-
 {# Numbering or sorting would take one thread and most of the read's time, so the stored row's ID is its position. #}
 {% macro duckdb__outstage_numbering(source, columns, order, must_sort) %}
     {% if order and must_sort %}
-        {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over ()")) }}
+        {{ return(outstage.default__outstage_numbering(source, columns, order, must_sort)) }}
     {% endif %}
     {% set write %}
         select

@@ -1,5 +1,3 @@
-{% macro duckdb__outstage_time_literal(text) -%} timestamp '{{ text }}' {%- endmacro %}
-
 {% macro duckdb__outstage_utc_time(column) -%}
     {%- if column.kind == "zoned_timestamp" -%} make_timestamp(epoch_us({{ column.sql }}))
     {%- elif column.data_type == "TIMESTAMP_NS" -%}
@@ -22,3 +20,7 @@
 {% macro duckdb__outstage_rfc3339(expression) -%} strftime({{ expression }}, '%Y-%m-%dT%H:%M:%S.%fZ') {%- endmacro %}
 
 {% macro duckdb__outstage_warehouse_clock() -%} make_timestamp(epoch_us(now())) {%- endmacro %}
+
+{% macro duckdb__outstage_nanoseconds(column) -%}
+    {{ "(epoch_ns({}) % 1000 + 1000) % 1000".format(column.sql) if column.data_type == "TIMESTAMP_NS" else 0 }}
+{%- endmacro %}

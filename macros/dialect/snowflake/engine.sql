@@ -11,24 +11,28 @@
     } %}
     {#
         table_options keeps an account's default collation off Outstage's tables. json_limit keeps a statement under
-        the advised 1 MB, even if escaping doubles the text.
+        the advised 1 MB, even if escaping doubles the text. A workspace's table needs no backup, since a snapshot has
+        its rows. dbt-snowflake reads \" as an escape when it splits statements, and would take the rest of a name for SQL.
     #}
     {{ return({
         "types": types,
         "table_options": "default_ddl_collation = ''",
         "replacements": {
-            "table": "create or replace table {} default_ddl_collation = '' copy grants as {}",
-            "transient": "create or replace transient table {} default_ddl_collation = '' copy grants as {}",
+            "table": "create or replace transient table {} default_ddl_collation = '' copy grants as {}",
             "view": "create or replace secure view {} copy grants as {}",
         },
         "ungranted_replacements": {
-            "table": "create or replace table {} default_ddl_collation = '' as {}",
+            "table": "create or replace transient table {} default_ddl_collation = '' as {}",
             "view": "create or replace secure view {} as {}",
         },
         "name_limit": 255,
         "json_limit": 450000,
         "has_roles": true,
-        "has_transient_tables": true,
+        "unsendable_names": '(.|\n)*\\\\("(.|\n)*)?',
+        "barred_column_names": [
+            "current_date", "current_role", "current_time", "current_timestamp", "current_user", "localtime",
+            "localtimestamp",
+        ],
         "has_transactional_ddl": false,
         "memory_schema": none,
         "needs_lease": true,
@@ -58,8 +62,4 @@
     {% set database, schema = outstage.fetch("select current_database(), current_schema()").rows[0] %}
     {% if schema %} {{ return(["use schema " ~ outstage.qualified([database, schema])]) }} {% endif %}
     {{ return(["use database " ~ outstage.quoted(database)] if database else []) }}
-{% endmacro %}
-
-{% macro snowflake__outstage_create_state_table(relation, definition) %}
-    {{ return(outstage.create_table(relation, outstage.initial_rows(definition))) }}
 {% endmacro %}

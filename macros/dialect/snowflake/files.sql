@@ -2,7 +2,7 @@
     Times come as text, since the connector would cut them to microseconds. Floats come as they are, since their text
     would lose digits.
 #}
-{% macro snowflake__outstage_slices_for_files(snapshot, slices) %}
+{% macro snowflake__outstage_fetched_columns(columns) %}
     {% set moment = "replace(to_char(cast({} as timestamp_ntz), 'YYYY-MM-DD HH24:MI:SS.FF9'), ' ', 'T')" %}
     {% set forms = [
         ["FLOAT|DOUBLE|REAL", "{}", ["DOUBLE"]],
@@ -19,16 +19,15 @@
         ["GEO", "st_asewkt({})", ["VARCHAR"]],
         ["", "cast({} as varchar)", ["VARCHAR"]],
     ] %}
-    {% set columns, values = [], [] %}
-    {% for column in outstage.fields_among(outstage.describe(snapshot, known_to_exist=true)) %}
+    {% set fetched = [] %}
+    {% for column in columns %}
         {% for pattern, form, types in forms if modules.re.match(pattern, column.data_type | upper) %}
-            {% if loop.first %}
-                {% do values.append(form.format(column.sql)) %}
-                {% do columns.append(
-                    {"name": column.name, "types": types or [column.data_type | upper | replace("NUMBER", "DECIMAL")]}
-                ) %}
-            {% endif %}
+            {% do fetched.append({
+                "name": column.name,
+                "sql": form.format(column.sql),
+                "types": types or [column.data_type | upper | replace("NUMBER", "DECIMAL")],
+            }) if loop.first %}
         {% endfor %}
     {% endfor %}
-    {{ return({"columns": columns, "cursor": outstage.send(outstage.visible_slices(snapshot, slices, values))}) }}
+    {{ return(fetched) }}
 {% endmacro %}

@@ -7,9 +7,6 @@
 
 {% macro snowflake__outstage_json_text(expression) -%} to_json({{ expression }}) {%- endmacro %}
 
-{# TO_JSON promises no order. #}
-{% macro snowflake__outstage_has_sorted_keys() %} {{ return(false) }} {% endmacro %}
-
 {% macro snowflake__outstage_parsed_json(expression) -%} parse_json({{ expression }}) {%- endmacro %}
 
 {% macro snowflake__outstage_json_string(expression) -%} to_json(to_variant({{ expression }})) {%- endmacro %}
@@ -43,4 +40,9 @@
             cast(given.value[{{ loop.index0 }}] as varchar) as {{ name }}{{ "," if not loop.last }}
         {% endfor %}
     from table(flatten(input => parse_json({{ json }}))) as given
+{% endmacro %}
+
+{% macro snowflake__outstage_array_items(source, column, keep) %}
+    select arrays.{{ keep | join(", arrays.") }}, cast(entry.value as varchar) as item
+    from {{ source }} as arrays, lateral flatten(input => parse_json(arrays.{{ column }})) as entry
 {% endmacro %}

@@ -25,18 +25,6 @@
     {{ return("hash(" ~ (values | join(", ") or "0") ~ ")") }}
 {% endmacro %}
 
-{% macro snowflake__outstage_barred_column_names() %}
-    {{ return([
-        "current_date",
-        "current_role",
-        "current_time",
-        "current_timestamp",
-        "current_user",
-        "localtime",
-        "localtimestamp",
-    ]) }}
-{% endmacro %}
-
 {% macro snowflake__outstage_numbering(source, columns, order, must_sort) %}
     {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over (order by seq8())")) }}
 {% endmacro %}

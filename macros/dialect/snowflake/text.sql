@@ -6,8 +6,6 @@
 
 {% macro snowflake__outstage_sha256(expression) -%} sha2({{ expression }}, 256) {%- endmacro %}
 
-{% macro snowflake__outstage_byte_length(expression) -%} octet_length({{ expression }}) {%- endmacro %}
-
 {% macro snowflake__outstage_matches(expression, pattern) -%}
     regexp_like({{ expression }}, {{ pattern }})
 {%- endmacro %}

@@ -1,6 +1,6 @@
 {# With its format, so that the session's TIMESTAMP_INPUT_FORMAT does not apply. #}
-{% macro snowflake__outstage_time_literal(text) -%}
-    to_timestamp_ntz('{{ text }}', 'YYYY-MM-DD HH24:MI:SS.FF6')
+{% macro snowflake__outstage_parsed_time(expression) -%}
+    to_timestamp_ntz({{ expression }}, 'YYYY-MM-DD HH24:MI:SS.FF6')
 {%- endmacro %}
 
 {% macro snowflake__outstage_utc_time(column) -%}
@@ -9,8 +9,6 @@
     ) -%}
     date_trunc('microsecond', cast({{ in_utc }} as timestamp_ntz))
 {%- endmacro %}
-
-{% macro snowflake__outstage_finite_time(expression) -%} {{ expression }} {%- endmacro %}
 
 {% macro snowflake__outstage_epoch_microseconds(expression) -%}
     date_part(epoch_microsecond, {{ expression }})
@@ -25,3 +23,7 @@
 {%- endmacro %}
 
 {% macro snowflake__outstage_warehouse_clock() -%} sysdate() {%- endmacro %}
+
+{% macro snowflake__outstage_nanoseconds(column) -%}
+    {{ 0 if column.data_type == "DATE" else "mod(date_part(nanosecond, {}), 1000)".format(column.sql) }}
+{%- endmacro %}

@@ -51,3 +51,5 @@
     {{ time }} >= {{ outstage.literal(period.start) }}
     {%- if period.end %} and {{ time }} < {{ outstage.literal(period.end) }} {%- endif %}
 {%- endmacro %}
+
+{% macro contains(text, part) -%} position({{ part }} in {{ text }}) > 0 {%- endmacro %}

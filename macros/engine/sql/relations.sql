@@ -10,21 +10,6 @@
     {{ return("(select * from " ~ relations | join(" as part union all select * from ") ~ " as part)") }}
 {% endmacro %}
 
-{# `steps` is {name: select}. Each is written once, and later ones and `select` take its name as a relation. #}
-{% macro with_steps(steps, select) %}
-    {% set named = [] %}
-    {% for name, step in steps.items() %} {% do named.append(name ~ " as " ~ outstage.nested(step)) %} {% endfor %}
-    {{ return("with " ~ named | join(",\n") ~ "\n" ~ select) }}
-{% endmacro %}
-
-{# A select of the name of each of {name: relation} that has a row. #}
-{% macro which_have_rows(relations) %}
-    {% for name, relation in relations.items() %}
-        select '{{ name }}' as name
-        from (select 1 as one from {{ relation }} as asked limit 1) as answered {{ "union all" if not loop.last }}
-    {% endfor %}
-{% endmacro %}
-
 {# `columns` is {name: kind}. #}
 {% macro no_rows(columns) %} {{ return(outstage.nested(outstage.empty_select(columns))) }} {% endmacro %}
 
@@ -38,28 +23,43 @@
 {% endmacro %}
 
 {#
-    Rows from Jinja, each a list of text, integers, booleans or none. As one JSON literal, they cost no call for each
+    Rows from Jinja, each a list of text, integers, booleans or none, with times as text. As one JSON literal, they cost no call for each
     value.
 #}
 {% macro given_rows(columns, rows) %}
     {% set select %}
         select
             {% for name, kind in columns.items() %}
-                {{ outstage.typed(name, kind) }} as {{ name }}{{ "," if not loop.last }}
+                {{ outstage.parsed_time(name) if kind == "timestamp" else outstage.typed(name, kind) }}
+                as {{ name }}{{ "," if not loop.last }}
             {% endfor %}
         from ({{ outstage.json_rows(tojson(rows), columns) }}) as given_rows
     {% endset %}
     {{ return(outstage.nested(select) if rows else outstage.no_rows(columns)) }}
 {% endmacro %}
 
-{# Rows that a query returned as dicts, as lists of these columns' values. #}
+{# Dicts as lists of these columns' values, where a missing one is none. #}
 {% macro values_of(rows, columns) %}
     {% set values = [] %}
-    {% for name in columns %} {% do values.append(rows | map(attribute=name)) %} {% endfor %}
-    {{ return(zip(*values) | map("list") | list) }}
+    {% for row in rows %}
+        {% do values.append([]) %}
+        {% for name in columns %} {% do values[-1].append(row[name] if name in row else none) %} {% endfor %}
+    {% endfor %}
+    {{ return(values) }}
 {% endmacro %}
 
 {# One text column. #}
 {% macro given_values(name, values) %}
     {{ return(outstage.given_rows({name: "text"}, values | batch(1) | list)) }}
+{% endmacro %}
+
+{# A select of the first of `rows` in each group. `partition` and `order` are SQL. It has a further column, x__place. #}
+{% macro first_rows(rows, partition, order) %}
+    select *
+    from
+        (
+            select *, row_number() over (partition by {{ partition }} order by {{ order }}) as x__place
+            from {{ rows }} as candidates
+        ) as placed
+    where x__place = 1
 {% endmacro %}

@@ -31,59 +31,43 @@
             limit 1000
         ),
 
-        nearest_keys as (
-            select {{ outstage.shortened("entry_key", 80) }} as given_key, fixed_key
+        distances as (
+            select entry_key, left(entry_key, 80) as given_key, fixed_key
             from bad_keys
             cross join {{ outstage.given_values("fixed_key", outstage.fixed_keys()) }} as fixed_keys
-            qualify
-                row_number() over (
-                    partition by entry_key
-                    order by {{ outstage.edit_distance("left(entry_key, 80)", "fixed_key") }}, fixed_key
-                )
-                = 1
+        ),
+
+        nearest_keys as (
+            {{ outstage.first_rows(
+                "distances", "entry_key", outstage.edit_distance("given_key", "fixed_key") ~ ", fixed_key"
+            ) }}
         )
 
-    select
-        'not_an_object' as code,
-        column_name as subject,
-        {{ outstage.say(
-            "{column_name} holds a value that is not a JSON object with distinct keys."
-            ~ " Make it one, or null, in the view."
-        ) }} as message
+    select {{ outstage.finding("not_an_object", "column_name") }}
     from faults
     where repeated_key is null
 
     union all
 
-    select
-        'repeated_key',
-        column_name,
-        {{ outstage.say(
-            "{column_name} repeats the key '{key}'. Give each key once.", key=outstage.shortened("repeated_key", 80)
-        ) }}
+    select {{ outstage.finding("repeated_key", "column_name", key="repeated_key") }}
     from faults
     where repeated_key is not null
 
     union all
 
-    select
-        'not_true_or_false',
-        'FIXED_DIMENSIONS',
-        'FIXED_DIMENSIONS has an is_marketplace that is not true or false. Map it to a boolean in the view.'
+    select {{ outstage.finding("not_true_or_false", "'FIXED_DIMENSIONS'") }}
     from nearest_keys
     where given_key = 'is_marketplace'
 
     union all
 
     select
-        'unknown_fixed_key',
-        'FIXED_DIMENSIONS',
-        {{ outstage.say("FIXED_DIMENSIONS has the unknown key '{given_key}'") }} || case
-            when {{ outstage.is_near("given_key", "fixed_key") }}
-            then {{ outstage.say(" (the nearest is '{fixed_key}')") }}
-            else ''
-        end
-        || '. Rename it, or move it to LABELS.'
+        {{ outstage.finding(
+            "unknown_fixed_key",
+            "'FIXED_DIMENSIONS'",
+            key="entry_key",
+            nearest="case when " ~ outstage.is_near("given_key", "fixed_key") ~ " then fixed_key end",
+        ) }}
     from nearest_keys
     where given_key <> 'is_marketplace'
 {% endmacro %}

@@ -3,7 +3,7 @@
     with
         {# Numbers group faster than IDs. A row whose ID only shares a hash is its own first, and drops out below. #}
         repeated_hashes as (
-            select hash(event_id) as id_hash
+            select {{ outstage.quick_hash("event_id") }} as id_hash
             from ({{ outstage.read_ids(identified_rows, kept_rows) }}) as ids
             group by 1
             having count(*) > 1
@@ -22,18 +22,14 @@
             from {{ identified_rows }} as identified_rows
             inner join {{ window_rows }} as window_rows on identified_rows.row_position = window_rows.row_position
             inner join {{ sets }} as sets on identified_rows.set_id = sets.set_id
-            where hash(identified_rows.event_id) in (select id_hash from repeated_hashes)
+            where {{ outstage.quick_hash("identified_rows.event_id") }} in (select id_hash from repeated_hashes)
             union all
             select true, null, row_position, event_id, event_time, metric_type, metric_value, dimensions_hash
             from {{ kept_rows }} as kept_rows
-            where hash(event_id) in (select id_hash from repeated_hashes)
+            where {{ outstage.quick_hash("event_id") }} in (select id_hash from repeated_hashes)
         ),
 
-        firsts as (
-            select *
-            from contenders
-            qualify row_number() over (partition by event_id order by is_earlier desc, row_rank, row_position) = 1
-        )
+        firsts as ({{ outstage.first_rows("contenders", "event_id", "is_earlier desc, row_rank, row_position") }})
 
     select
         contenders.row_position,

@@ -16,7 +16,7 @@
         ),
 
         with_generated_ids as (
-            select {{ outstage.delete_all_command() }} as command
+            select {{ outstage.event_days() }}
             from {{ events }} as events
             where dataset in (select dataset from settings where old_value <> new_value)
             group by dataset
@@ -24,14 +24,11 @@
         )
 
     select
-        'identity_changed' as code,
-        setting as subject,
-        {{ outstage.say(
-            "{setting} changed from '{old_value}' to '{new_value}'."
-            ~ " It is part of generated IDs, so history would count twice."
-            ~ " Set it back to '{old_value}', or remove the events ({command}) and backfill."
-        ) }} as message
+        {{ outstage.finding(
+            "identity_changed", "setting", old="old_value", new="new_value", dataset="dataset", first_day="first_day",
+            end_day="end_day",
+        ) }}
     from settings
-    inner join with_generated_ids on true
+    cross join with_generated_ids
     where old_value <> new_value
 {% endmacro %}

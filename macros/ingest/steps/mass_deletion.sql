@@ -28,15 +28,7 @@
                 (select count(*) from named) + (select count(*) from fates where outcome = 'orphaned') as new_count
         )
 
-    select
-        'mass_deletion' as code,
-        {{ outstage.literal(dataset_name) }} as subject,
-        {{ outstage.say(
-            "deleting its orphans would take the period read from {old} to {new}, a loss of more than half"
-            ~ " (orphans: delete).",
-            old=outstage.counted("old_count", "event"),
-            new=outstage.with_commas("new_count"),
-        ) }} as message
+    select {{ outstage.finding("mass_deletion", outstage.literal(dataset_name), old="old_count", new="new_count") }}
     from counts
     where 2 * new_count < old_count
 {% endmacro %}

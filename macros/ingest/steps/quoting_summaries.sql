@@ -4,9 +4,7 @@
         replies as (
             select run_id, substr(message, position('HTTP ' in message) + length('HTTP 400: ')) as reply
             from {{ summaries }} as summaries
-            where
-                {{ outstage.is_in("export_id", [dataset_name, dataset_name ~ ":resend"]) }}
-                and contains(message, 'HTTP ')
+            where {{ outstage.is_in("export_id", [dataset_name, dataset_name ~ ":resend"]) }} and message like '%HTTP %'
         )
 
     select run_id

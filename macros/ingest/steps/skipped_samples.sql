@@ -17,10 +17,14 @@
         metric_value,
         {% for column in outstage.dimension_columns() %} nullif(raw_{{ column }}, 'null') as {{ column }}, {% endfor %}
         event_id
-    from dropped
-    where reason is not null
-    qualify
-        row_number() over (partition by reason order by row_position) <= case
+    from
+        (
+            select *, row_number() over (partition by reason order by row_position) as place
+            from dropped
+            where reason is not null
+        ) as placed
+    where
+        place <= case
             reason
             {% for reason, allowance in allowances.items() %} when '{{ reason }}' then {{ allowance }} {% endfor %}
         end

@@ -25,45 +25,32 @@
             where exists (select 1 from columns_found)
         )
 
-    select
-        'missing_view' as code,
-        {{ outstage.literal(view_name) }} as subject,
-        {{ outstage.say(
-            "{view} does not exist or cannot be read."
-            ~ " Build it (outstage run --build), or correct the dataset's model, source or relation.",
-            view=outstage.literal(view_name),
-        ) }} as message
+    select {{ outstage.finding("missing_view", outstage.literal(view_name)) }}
     from columns_found
     having count(*) = 0
 
     union all
 
-    select 'missing_column', name, {{ outstage.say("the column {name} is missing. Add it to the view as {wanted}.") }}
+    select {{ outstage.finding("missing_column", "name", wanted="wanted") }}
     from compared
     where is_required and kind is null
 
     union all
 
-    select
-        'wrong_column_type',
-        name,
-        {{ outstage.say("{name} is {data_type} but must be {wanted}. Cast it in the view.") }}
+    select {{ outstage.finding("wrong_column_type", "name", data_type="data_type", wanted="wanted") }}
     from compared
-    where not contains(kinds, ' ' || kind || ' ')
+    where not {{ outstage.contains("kinds", "' ' || kind || ' '") }}
 
     union all
 
-    select 'repeated_column', name, {{ outstage.say("two columns are named {name}. Rename one in the view.") }}
+    select {{ outstage.finding("repeated_column", "name") }}
     from compared
     group by name
     having count(*) > 1
 
     union all
 
-    select
-        'unknown_sort_column',
-        column_name,
-        {{ outstage.say("order_by names {column_name}, which the view lacks. Add the column or change order_by.") }}
+    select {{ outstage.finding("unknown_sort_column", "column_name") }}
     from {{ sort_columns }} as sort_columns
     where exists (select 1 from columns_found) and lower(column_name) not in (select column_name from columns_found)
 {% endmacro %}

@@ -1,9 +1,13 @@
 {#
-    One row of counts: the window's rows, those with their own ID, the bytes of wide dimension texts, and the dataset's
-    events in the same period.
+    One row: the window's rows, those with their own ID, and the bytes of wide dimension texts. From the dataset's
+    `recorded` row: whether its `identity` is new, and whether its events have changed since the last summary.
 #}
-{% macro window_counts(window_rows, events, dataset_name, period) %}
-    select *
+{% macro window_counts(window_rows, recorded, identity, straddling_ids) %}
+    select
+        *,
+        {% if straddling_ids %} (select count(*) from ({{ straddling_ids }}) as ids)
+        {% else %} 0
+        {% endif %} as straddling_count
     from
         (
             select
@@ -14,8 +18,9 @@
         ) as of_rows
     cross join
         (
-            select count(*) as event_count
-            from {{ events }} as events
-            where dataset = {{ outstage.literal(dataset_name) }} and {{ outstage.in_period(period) }}
-        ) as of_events
+            select
+                {{ outstage.any_row("not (" ~ outstage.matching(identity) ~ ")") }} as has_new_identity,
+                {{ outstage.any_row("has_unreported_change") }} as has_unreported_change
+            from {{ recorded }} as recorded
+        ) as of_dataset
 {% endmacro %}

@@ -23,20 +23,20 @@
     )[0].run_id) }}
 {% endmacro %}
 
-{# A sign is a failure's cause or a warning's code that a summary row shows. `is_own` if this process wrote the row. #}
-{% macro alert_sign_columns() %}
+{# A symptom is a failure's cause or a warning's code that a summary row shows. `is_own` if this process wrote the row. #}
+{% macro symptom_columns() %}
     {{ return({"export_id": "text", "run_id": "text", "kind": "text", "code": "text", "is_own": "boolean"}) }}
 {% endmacro %}
 
 {#
-    Records the signs, moves the marks to this run's ID, and returns what each endpoint is owed. `whole_runs` are
+    Records the symptoms, moves the marks to this run's ID, and returns what each endpoint is owed. `whole_runs` are
     [export_id, status] of this process's runs that left no workspace out.
 #}
-{% macro record_alerts(run, endpoints, signs, whole_runs) %}
+{% macro record_alerts(run, endpoints, symptoms, whole_runs) %}
     {% set alerts, is_chosen = run.state.alerts, outstage.is_in("endpoint", endpoints) %}
     {% set chosen = outstage.rows_where(alerts, is_chosen) %}
-    {% set shown = outstage.load_rows(run, "alert_signs", outstage.alert_sign_columns(), signs) %}
-    {% if signs %}
+    {% set shown = outstage.load_rows(run, "alert_symptoms", outstage.symptom_columns(), symptoms) %}
+    {% if symptoms %}
         {% set relapses = outstage.nested(outstage.relapses(chosen, shown, run.state.export_summary)) %}
         {% do outstage.send(outstage.delete_listed(alerts, relapses, ["endpoint", "export_id", "kind"])) %}
     {% endif %}

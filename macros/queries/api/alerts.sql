@@ -17,8 +17,8 @@
     {{ return(summaries) }}
 {% endmacro %}
 
-{% macro api_record_alerts(run, endpoints, signs, whole_runs) %}
-    {{ return(outstage.record_alerts(run, endpoints, signs, whole_runs)) }}
+{% macro api_record_alerts(run, endpoints, symptoms, whole_runs) %}
+    {{ return(outstage.record_alerts(run, endpoints, symptoms, whole_runs)) }}
 {% endmacro %}
 
 {% macro api_settle_alerts(run, endpoints) %} {% do outstage.settle_alerts(run, endpoints) %} {% endmacro %}

@@ -1,10 +1,10 @@
 {# `outcomes` is what a dry ingestion returned, or none. #}
 {% macro api_delivery_backlog(run, name, outcomes) %}
     {% set state, route = run.state, outstage.route_of(run, name) %}
-    {% set survey = outstage.survey_delivery(run, route) %}
+    {% set runs = outstage.find_unsettled_runs(run, route).runs %}
     {{ return(outstage.query(outstage.delivery_backlog(
-        outstage.pending_of(run, route, survey),
-        outstage.nested(outstage.deletes_of(run, route, outstage.nested(outstage.stale_of(run, route, survey)))),
+        outstage.pending_of(run, route, runs),
+        outstage.nested(outstage.deletes_of(run, route, outstage.nested(outstage.stale_of(run, route, runs)))),
         state.ledger,
         state.rejected_events,
         outcomes or outstage.no_rows({"event_id": "text", "outcome": "text"}),
@@ -31,12 +31,8 @@
     {{ return(outstage.query(counts)) }}
 {% endmacro %}
 
-{% macro api_survey_delivery(run, name) %}
-    {{ return(outstage.survey_delivery(run, outstage.route_of(run, name))) }}
-{% endmacro %}
-
-{% macro api_open_outbox(run, name, survey) %}
-    {{ return(outstage.open_outbox(run, outstage.route_of(run, name), survey)) }}
+{% macro api_open_outbox(run, name) %}
+    {{ return(outstage.open_outbox(run, outstage.route_of(run, name))) }}
 {% endmacro %}
 
 {% macro api_close_outbox(run, outbox) %} {% do outstage.close_outbox(run, outbox) %} {% endmacro %}
@@ -44,7 +40,7 @@
 {# Tuples of (place, opening, value), straight from the cursor: no Jinja touches the rows. #}
 {% macro api_event_bodies(run, outbox, first, last) %}
     {% set events = outstage.page_events(
-        outstage.outbox_page(outbox.event_table, first, last), outstage.events_of_runs(run, outbox.survey.pending_runs)
+        outstage.outbox_page(outbox.event_table, first, last), outstage.events_of_runs(run, outbox.runs)
     ) %}
     {% set bodies = outstage.event_bodies(outstage.store(run, "page_events", events), outbox.provider) %}
     {{ return(outstage.fetch("select * from (" ~ bodies ~ ") as bodies order by place").rows) }}

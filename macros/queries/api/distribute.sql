@@ -4,32 +4,28 @@
     {{ return(dict(zip(entries | map(attribute=1) | map("lower"), entries | map("first")))) }}
 {% endmacro %}
 
-{# For --reset. #}
+{% macro api_folded(run, names) %} {{ return(outstage.all_folded(names)) }} {% endmacro %}
+
 {% macro api_stage_names(run, name) %}
-    {{ return(outstage.find_stage(run, run.settings.segments[name]).rows | map(attribute="object_name") | list) }}
+    {{ return(outstage.find_stage(run, run.settings.segments[name]).objects | list) }}
 {% endmacro %}
 
 {% macro api_stage_models(run, name) %}
     {{ return(outstage.published_models(run.settings.segments[name])) }}
 {% endmacro %}
 
-{% macro api_purge_hidden(run, name) %} {% do outstage.purge_hidden(run, run.settings.segments[name]) %} {% endmacro %}
-
-{% macro api_apply_registry(run, name) %}
-    {{ return(outstage.apply_registry(run, run.settings.segments[name])) }}
+{# With `must_be_sound`, a registry or a stage that cannot be trusted is an error. #}
+{% macro api_apply_settings(run, must_be_sound) %}
+    {{ return(outstage.apply_sound_settings(run) if must_be_sound else outstage.apply_settings(run)) }}
 {% endmacro %}
 
-{# `applied` is what api_apply_registry returned in this run, or none. #}
-{% macro api_distribute(run, name, is_full, workspaces, reset, applied, failed_inputs) %}
-    {% set segment = run.settings.segments[name] %}
+{% macro api_sync(run, name, is_full, workspaces, reset, failed_inputs) %}
     {% set request = {"is_full": is_full, "workspaces": workspaces, "reset": reset, "failed_inputs": failed_inputs} %}
-    {% do outstage.distribute(run, segment, applied or outstage.apply_registry(run, segment), request) %}
+    {{ return(outstage.sync(run, run.settings.segments[name], request)) }}
 {% endmacro %}
 
 {% macro api_check_unpublished(run, name) %}
     {{ return(outstage.check_unpublished(run, run.settings.segments[name])) }}
 {% endmacro %}
-
-{% macro api_record_retirements(run) %} {% do outstage.record_retirements(run) %} {% endmacro %}
 
 {% macro api_prune(run, choice) %} {{ return(outstage.prune(run, choice)) }} {% endmacro %}

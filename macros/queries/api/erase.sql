@@ -1,21 +1,13 @@
-{% macro api_plan_erasure(run, client_id, object_name, conditions) %}
-    {% set request = {"client_id": client_id, "object_name": object_name, "conditions": conditions} %}
-    {{ return(outstage.plan_erasure(run, request)) }}
+{% macro api_search_erasure(run, client_id, object_name, conditions) %}
+    {{ return(outstage.search_erasure(run, client_id, object_name, conditions)) }}
 {% endmacro %}
 
-{% macro api_erase(run, plan) %} {{ return(outstage.erase(run, plan)) }} {% endmacro %}
+{% macro api_erase(run, search) %} {{ return(outstage.erase(run, search)) }} {% endmacro %}
 
-{% macro api_unerased_places(run, plan) %}
-    {% set state, rows = run.state, [] %}
-    {% for object in plan.objects %}
-        {% do rows.append([object.segment, object.table_name, object.snapshot_name]) %}
-    {% endfor %}
-    {% set searched = outstage.given_rows({"segment": "text", "table_name": "text", "snapshot_name": "text"}, rows) %}
-    {{ return(outstage.check({
-        "left": outstage.unerased_places(
-            searched, state.object_versions, state.workspace_tables, state.locations, state.files
-        )
-    })) }}
+{# The tables, views and locations that hold more than they are entitled to. #}
+{% macro api_narrowed_places(run) %}
+    {% set select = "select distinct place from " ~ outstage.copies_now(run) ~ " as copies where is_narrowed" %}
+    {{ return(outstage.fetch(select).rows | map("first") | list) }}
 {% endmacro %}
 
 {# Whether the client has a live workspace, and whether it has anything for prune. #}
@@ -28,4 +20,30 @@
             or outstage.has_rows(state.locations, is_client)
         ),
     }) }}
+{% endmacro %}
+
+{# The segments that have loaded each object. #}
+{% macro api_loaded_objects(run) %}
+    {% set segments = {} %}
+    {% for object in outstage.read_store(run).objects if object.snapshot_name %}
+        {% do segments.setdefault(object.object_name, []).append(object.segment) %}
+    {% endfor %}
+    {{ return(segments) }}
+{% endmacro %}
+
+{# Holds an object, which leaves no workspace entitled to its rows, and withdraws them. Returns what api_erase does. #}
+{% macro api_withdraw_object(run, object_name) %}
+    {% set hold = {"code": "withdrawn", "subject": object_name} %}
+    {% do outstage.record_settings(run) %}
+    {% set copies %}
+        select copy_id, segment, kind, place, is_retired, snapshot_name, made_rows as row_count
+        from {{ outstage.copies_now(run) }} as copies
+        where {{ outstage.matching({"object_name": object_name}) }} and (made_slices is distinct from '[]')
+    {% endset %}
+    {% set receipt = outstage.copy_receipt(outstage.store(run, "touched_copies", copies)) %}
+    {% do outstage.change_store(run, [
+        outstage.delete_where(run.state.holds, outstage.matching(hold)),
+        outstage.insert_values(run.state.holds, [dict(hold, since=run.now)]),
+    ]) %}
+    {{ return(dict(outstage.apply_settings(run), receipt=receipt)) }}
 {% endmacro %}

@@ -1,66 +1,106 @@
-{# Each workspace's files_url and files_format as given, for the runner to resolve. #}
-{% macro api_given_places(run) %} {{ return(outstage.read_registries(run).places) }} {% endmacro %}
-
-{% macro api_check_locations(run, name, places) %}
-    {{ return(outstage.check_locations(run, run.settings.segments[name], places | map("list") | list)) }}
+{# The selects and writes under runner/outstage/copies, which decides in what order a sink is told what. #}
+{# Each workspace's files_url and files_format as given, with its owner, and the segments whose registries are sound. #}
+{% macro api_given_places(run) %}
+    {% set checked, owners, places = outstage.check_settings(run), {}, [] %}
+    {% set trusted = checked | dictsort | rejectattr("1.registry_problems") | map("first") | list %}
+    {% set select = "select workspace_id, schema_name, client_id from " ~ outstage.registry_relation(run) ~ " as registry where " ~ outstage.is_in("segment", trusted) %}
+    {% for owner in outstage.query(select) %} {% do owners.update({owner["workspace_id"]: owner}) %} {% endfor %}
+    {% for place in outstage.read_registries(run).places if place["segment"] in trusted %}
+        {% do places.append(dict(place, **owners[place["workspace_id"]])) %}
+    {% endfor %}
+    {{ return({"places": places, "trusted": trusted}) }}
 {% endmacro %}
 
-{% macro api_wanted_locations(run, wanted) %}
-    {{ return(outstage.query("select workspace_id, location, problem from " ~ wanted ~ " order by workspace_id")) }}
+{% macro api_locations(run) %}
+    {{ return(outstage.query("select " ~ outstage.state_columns("locations") | join(", ") ~ " from " ~ run.state.locations ~ " as locations")) }}
 {% endmacro %}
 
-{% macro api_record_locations(run, name, wanted) %}
-    {% do outstage.record_locations(run, run.settings.segments[name], wanted) %}
+{% macro api_former_locations(run, choice) %}
+    {% set chosen = outstage.rows_where(outstage.former_locations(run), outstage.is_chosen(choice)) %}
+    {{ return(outstage.fetch("select location from " ~ chosen ~ " as former").rows | map("first") | sort) }}
 {% endmacro %}
 
-{% macro api_plan_purge(run) %} {{ return(outstage.plan_purge(run)) }} {% endmacro %}
-
-{% macro api_due_locations(run, request) %} {{ return(outstage.due_locations(run, request)) }} {% endmacro %}
-
-{# The locations that hold a foreign manifest, or have lost theirs. Writes no state. #}
-{% macro api_check_sightings(run, wanted, sightings) %}
-    {% set sighted = outstage.judge_sightings(run, wanted, sightings) %}
-    {{ return(outstage.location_problems(sighted, "coalesce(problem, loss)")) }}
+{# The rows of outstage_files, each followed by how it compares with its entitlement, and what it may keep. #}
+{% macro api_files(run) %}
+    {% set select %}
+        select
+            stored.{{ outstage.state_columns("files") | join(", stored.") }},
+            coalesce(copies.is_narrowed, false) as is_narrowed,
+            coalesce(copies.is_retired, false) as is_retired,
+            {% for column in outstage.entitlement_columns() %} copies.{{ column }} as kept_{{ column }}{{ "," if not loop.last }} {% endfor %}
+        from {{ run.state.files }} as stored
+        left join {{ outstage.copies_now(run) }} as copies on {{ outstage.copy_ids("stored").files }} = copies.copy_id
+        where stored.path is not null
+    {% endset %}
+    {{ return(outstage.fetch(select).rows) }}
 {% endmacro %}
 
-{# Returns the locations that hold a foreign manifest. The state follows the others. #}
-{% macro api_record_sightings(run, wanted, sightings, is_withdrawal) %}
-    {% set sighted = outstage.judge_sightings(run, wanted, sightings) %}
-    {% do outstage.record_sightings(run, sighted, is_withdrawal) %}
-    {{ return(outstage.location_problems(sighted)) }}
+{% macro entitlement_columns() %}
+    {{ return(["snapshot_name", "slice_ids", "field_names", "erasures", "fingerprint", "row_count", "byte_count"]) }}
 {% endmacro %}
 
-{% macro api_claim_files(run, request) %} {{ return(outstage.claim_files(run, request)) }} {% endmacro %}
-
-{% macro api_read_slices(run, plan, table_name, snapshot_name) %}
-    {{ return(outstage.read_slices(run, plan, table_name, snapshot_name)) }}
+{# Each table of a sync, with whether its snapshot is_loaded, and its entitlement. #}
+{% macro api_entitlements(run, tables) %}
+    {{ return(outstage.fetch("select schema_name, table_name, is_loaded, {} from {} as tables where object_name is not null".format(
+        outstage.entitlement_columns() | join(", "), tables
+    )).rows) }}
 {% endmacro %}
 
-{% macro api_claim_manifests(run, plan, entries) %} {% do outstage.claim_manifests(run, plan, entries) %} {% endmacro %}
-
-{% macro api_litter(run) %}
-    {{ return(outstage.query(outstage.litter(run.state.files, run.state.locations))) }}
+{# Replaces all that the state says of the named locations. Rows are lists in the order of their table's columns. #}
+{% macro api_save_locations(run, names, locations, files) %}
+    {% set listed, statements = outstage.load_rows(run, "saved", {"location": "text"}, names | batch(1) | list), [] %}
+    {% for name, rows in {"locations": locations, "files": files}.items() %}
+        {% set columns = outstage.state_columns(name) %}
+        {% set given = outstage.load_rows(run, "saved_" ~ name, columns, rows) %}
+        {% do statements.append(outstage.delete_listed(run.state[name], listed, ["location"])) %}
+        {% do statements.append(outstage.insert_select(run.state[name], columns, "select * from " ~ given ~ " as given")) %}
+    {% endfor %}
+    {% do outstage.transaction(statements) %}
 {% endmacro %}
 
-{% macro api_forget_litter(run, locations) %} {% do outstage.forget_litter(run, locations) %} {% endmacro %}
-
-{% macro api_hand_over_locations(run, wanted, failed) %}
-    {% do outstage.hand_over_locations(run, wanted, failed) %}
+{#
+    The rows of some copies of one snapshot, each given as its slice IDs. On DuckDB it has their `selects`, to run in the
+    warehouse itself. Elsewhere it has the `columns`, and a `cursor` whose rows start with their copy's number.
+#}
+{% macro api_read_copies(run, snapshot_name, field_names, copies) %}
+    {% set snapshot, selects, slices = outstage.private_table(run, snapshot_name), [], [] %}
+    {% set columns = outstage.fetched_columns(outstage.fields_of(outstage.read_store(run).snapshots[snapshot_name], field_names)) %}
+    {% for ids in copies %}
+        {% if columns %} {% do slices.extend(zip([loop.index0] * ids | length, ids) | map("list")) %}
+        {% else %} {% do selects.append(outstage.visible_rows(snapshot, field_names, ids)) %}
+        {% endif %}
+    {% endfor %}
+    {% if not columns %} {{ return({"selects": selects}) }} {% endif %}
+    {% set given = outstage.load_rows(run, "read_slices", {"copy_number": "integer", "slice_id": "text"}, slices) %}
+    {{ return({"columns": columns, "cursor": outstage.send(outstage.visible_slices(snapshot, given, columns | map(attribute="sql")))}) }}
 {% endmacro %}
 
-{% macro api_record_file_results(run, name, wanted, outcomes, workspaces) %}
-    {% do outstage.record_file_results(run, run.settings.segments[name], wanted, outcomes, workspaces) %}
-{% endmacro %}
-
-{% macro api_retired_files(run, choice) %}
-    {% set retired = outstage.retired_now(run, choice) %}
-    {{ return({
-        "locations": outstage.query("select * from " ~ retired ~ " as retired order by location"),
-        "files": outstage.query(
-            "select distinct location, path from " ~ run.state.files
-            ~ " as files where location in (select location from " ~ retired ~ " as retired)"
+{# Adds each manifest's row to the run's results. Under load_as: none, its tables' rows say how their files fared. #}
+{% macro api_record_file_results(run, name, results, is_partial) %}
+    {% set state = run.state %}
+    {% set given = outstage.load_rows(run, "file_results", {
+        "location": "text", "workspace_id": "text", "schema_name": "text", "table_name": "text", "message": "text",
+        "updated": "boolean", "row_count": "integer", "byte_count": "integer",
+    }, results) %}
+    {% set manifests = outstage.rows_where(given, "table_name = 'manifest.json'") %}
+    {% set rows %}
+        select
+            *, {{ outstage.literal(run.id) }} as run_id, {{ outstage.literal(name) }} as segment,
+            case when message is null then 'Success' else 'Fail' end as status, '[]' as warnings
+        from {{ manifests }} as manifests
+    {% endset %}
+    {% set of_run = outstage.matching({"stored.run_id": run.id}) %}
+    {% set failed = "select schema_name from " ~ state.load_results ~ " as stored where status = 'Fail' and " ~ of_run %}
+    {% set message = "coalesce(stored.message, done.message)" %}
+    {% do outstage.transaction([
+        outstage.delete_where(
+            state.load_results,
+            outstage.matching({"segment": name, "table_name": "manifest.json"}) ~ (" and schema_name in (select schema_name from " ~ manifests ~ " as manifests)" if is_partial),
         ),
-    }) }}
+        outstage.update_listed(state.load_results, given, ["schema_name", "table_name"], dict(
+            outstage.taken_from("done", ["updated", "row_count"]), message=message, status="case when " ~ message ~ " is null then 'Success' else 'Fail' end"
+        )) ~ " and " ~ of_run,
+        outstage.insert_select(state.load_results, outstage.state_columns("load_results") | reject("in", ["warning_codes", "code", "subject"]) | list, rows),
+        outstage.update_listed(state.locations, outstage.rows_where(manifests, "schema_name not in (" ~ failed ~ ")"), ["location"], {"loaded_at": outstage.literal(run.now)}),
+    ]) %}
 {% endmacro %}
-
-{% macro api_forget_locations(run, locations) %} {% do outstage.forget_locations(run, locations) %} {% endmacro %}

@@ -16,7 +16,7 @@
 {% endmacro %}
 
 {# None if the dataset is neither in the settings nor in the state. #}
-{% macro api_plan_delete(run, name, ids, period, orphaned, labels) %}
+{% macro api_find_deletion(run, name, ids, period, orphaned, labels) %}
     {% set of_dataset = outstage.matching({"dataset": name}) %}
     {% if not (
         name in run.settings.datasets
@@ -26,7 +26,7 @@
         {{ return(none) }}
     {% endif %}
     {{ return(
-        outstage.plan_delete(run, name, {"ids": ids, "period": period, "orphaned": orphaned, "labels": labels})
+        outstage.find_deletion(run, name, {"ids": ids, "period": period, "orphaned": orphaned, "labels": labels})
     ) }}
 {% endmacro %}
 

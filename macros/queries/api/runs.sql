@@ -24,7 +24,7 @@
         {% do ids.extend(outstage.source_ids(origin.source)) %}
     {% endfor %}
     {% if with_stage and name in run.settings.segments %}
-        {% do ids.extend(outstage.published_models(export).values()) %}
+        {% do ids.extend(outstage.published_models(export).values() | sum(start=[])) %}
     {% endif %}
     {{ return(ids) }}
 {% endmacro %}

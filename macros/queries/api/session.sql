@@ -26,7 +26,8 @@
     {% do outstage.create_state(found, names) %}
     {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
     {% if run.engine.needs_lease and found.tables.lease.kind and not outstage.is_current(found) %}
-        {% do outstage.send(outstage.lease_sessions_column(run.state).statement) %}
+        {# The runner migrates under the lease, so it takes these steps before the others too. #}
+        {% do outstage.send_each(outstage.migrations(found, run.state) | selectattr("changes", "eq", "lease") | map(attribute="statement")) %}
     {% endif %}
 {% endmacro %}
 

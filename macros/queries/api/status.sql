@@ -28,12 +28,10 @@
     ) %}
     {% set listed = outstage.nested(outstage.listed_tables(
         files_only,
-        outstage.descendants_now(run),
+        outstage.entitlements_now(run, files_only, state.objects),
         outstage.locations_now(run),
         state.locations,
         state.files,
-        state.objects,
-        state.slices,
     )) %}
     {{ return(outstage.nested(outstage.table_health(
         workspaces, outstage.schema_tables_now(run), listed, state.objects, outstage.failing_now(run)

@@ -17,7 +17,7 @@
 {% endmacro %}
 
 {% macro unacknowledged(run, outbox, page) %}
-    {% set pending = outstage.pending_of(run, outbox.route, outbox.survey) %}
+    {% set pending = outstage.pending_of(run, outbox.route, outbox.runs) %}
     {{ return(outstage.rows_where(page, "event_id in (select event_id from " ~ pending ~ " as pending)")) }}
 {% endmacro %}
 
@@ -25,41 +25,18 @@
     {% do outstage.send(outstage.delete_listed(run.state.ledger, page, ["destination", "dataset", "event_id"])) %}
 {% endmacro %}
 
-{#
-    Drops rejections of events that have changed since, and acknowledgements that a newer one replaced. The other
-    `stale` ones still tell that DataHub has the event. They lose their run, so that later deliveries need not join it.
-#}
-{% macro forget_stale_replies(run, route, survey, stale) %}
-    {% set state, may_be_stale = run.state, outstage.may_be_stale(run, route, survey) %}
-    {% set forget_rejections %}
-        delete from {{ state.rejected_events }} as rejected
+{# A rejection is of one version, so it goes once its event has changed. #}
+{% macro forget_stale_rejections(run, route, runs) %}
+    {% set forget %}
+        delete from {{ run.state.rejected_events }} as rejected
         where
-            {{ may_be_stale }}
+            {{ outstage.may_be_stale(run, route, runs) }}
             and not exists (
-                select 1 from {{ outstage.events_of_runs(run, survey.stale_runs) }} as events
+                select 1 from {{ outstage.events_of_runs(run, runs) }} as events
                 where events.event_id = rejected.event_id and events.run_id = rejected.event_run_id
             )
     {% endset %}
-    {% set resent = outstage.resent_events(stale, state.ledger, state.events, route.destination) %}
-    {% set detach = outstage.update_listed(
-        state.ledger,
-        outstage.nested("select distinct destination, event_id, event_run_id from " ~ stale),
-        ["destination", "event_id", "event_run_id"],
-        {"event_run_id": "null"},
-    ) %}
-    {% do outstage.send_each([forget_rejections, outstage.forget_replaced(run, route, survey, resent), detach]) %}
-{% endmacro %}
-
-{# `resent` is a select of resent_events. #}
-{% macro forget_replaced(run, route, survey, resent) %}
-    delete from
-        {{ run.state.ledger }} as ledger using (
-            select event_id, event_run_id as latest_run_id from ({{ resent }}) as resent
-        ) as latest
-    where
-        {{ outstage.may_be_stale(run, route, survey) }}
-        and ledger.event_id = latest.event_id
-        and ledger.event_run_id is distinct from latest.latest_run_id
+    {% do outstage.send(forget) %}
 {% endmacro %}
 
 {# Makes a period's events pending again, or with no period those set aside. #}

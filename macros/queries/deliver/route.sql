@@ -34,7 +34,7 @@
 
 {% macro delivery_problems(run, name) %}
     {% set state, route = run.state, outstage.route_of(run, name) %}
-    {{ return(outstage.query(
+    {{ return(outstage.check([
         outstage.renamed_provider(state.providers, state.ledger, state.events, route, outstage.provider_of(run, name))
-    )) }}
+    ])) }}
 {% endmacro %}

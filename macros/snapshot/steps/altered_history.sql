@@ -36,12 +36,9 @@
         )
 
     select
-        'history_altered' as code,
-        {{ outstage.literal(layout.name) }} as subject,
-        {{ outstage.say(
-            "casting {name} from {old_type} to {new_type} would change {values} in its history.",
-            values=outstage.counted("value_count", "value"),
-        ) }} as message
+        {{ outstage.finding(
+            "history_altered", outstage.literal(layout.name), name="name", old="old_type", new="new_type", count="value_count"
+        ) }}
     from by_column
     where value_count > 0
 {% endmacro %}

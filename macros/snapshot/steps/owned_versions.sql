@@ -3,50 +3,32 @@
     unless its own client has deleted it since. In that case a deletion under the empty client ID keeps the version's
     time, so that a former owner's older row cannot come back.
 #}
-{% macro owned_versions(incoming_rows, stored_rows, layout) %}
-    {% set columns = (outstage.control_columns() + layout.fields | map(attribute="sql") | list) | join(", ") %}
+{% macro owned_versions(versions, layout) %}
+    {% set columns, key = outstage.row_columns(layout), outstage.key_of(layout, "candidates", across_clients=true) | join(", ") %}
+    {% set order = ["x__is_owner desc", "x__nanoseconds desc", "x__is_staged desc"] + outstage.greater_values_first(layout) %}
     with
-        versions as (
-            select *, true as x__is_staged
-            from {{ incoming_rows }} as incoming_rows
-            {% if stored_rows %}
-                union all
-                select *, false
-                from {{ stored_rows }} as stored_rows
-                where not {{ outstage.is_faulty(layout) }}
-            {% endif %}
-        ),
-
-        newest_of_clients as (
+        dated as (
             select
                 *,
                 max(case when not x__deleted or x__client_id = '' then x__timestamp end) over (
-                    partition by {{ outstage.key_of(layout, "versions", across_clients=true) | join(", ") }}
+                    partition by {{ key }}
                 ) as x__owned_since
-            from versions
-            qualify {{ outstage.is_winning_version(layout, "versions", "versions.x__is_staged desc") }}
+            from {{ versions }} as candidates
         ),
 
+        newest_of_clients as ({{ outstage.winning_versions("dated", layout) }}),
+
         claims as (
-            select *, not x__deleted and x__timestamp = x__owned_since as x__is_owner
+            select
+                {{ columns }},
+                x__is_staged,
+                x__owned_since,
+                not x__deleted and x__timestamp = x__owned_since as x__is_owner
             from newest_of_clients
             where x__owned_since is not null
         ),
 
-        best_claims as (
-            select *
-            from claims
-            qualify
-                row_number() over (
-                    partition by {{ outstage.key_of(layout, "claims", across_clients=true) | join(", ") }}
-                    order by
-                        x__is_owner desc,
-                        x__is_staged desc,
-                        {% for term in outstage.greater_values_first(layout, "claims") %} {{ term }}, {% endfor %}
-                        x__client_id desc
-                )
-                = 1
-        )
+        best_claims as ({{ outstage.first_rows("claims", key, order | join(", ") ~ ", x__client_id desc") }})
 
     select {{ columns }}
     from best_claims
@@ -59,7 +41,9 @@
     select
         {{ outstage.exact_text("''") }},
         x__owned_since,
-        true
+        0,
+        true,
+        x__hash
         {% for field in layout.fields %}, {{ field.sql if field in layout.key_fields else "null" }} {% endfor %}
     from best_claims
     where not x__is_owner

@@ -1,21 +1,18 @@
-{# Every client's rows with a key that `keyed_rows` has. Faulty rows always count. #}
-{% macro rows_of_keys(rows, keyed_rows, layout) %}
-    with
-        keys as (
-            select
-                true as x__is_listed
-                {%- for expression in outstage.key_of(layout, "keyed", across_clients=true) %}
-                    , {{ expression }} as x__key_{{ loop.index }}
-                {% endfor %}
-            from {{ keyed_rows }} as keyed
-        )
-
+{# The rows whose key is among `keys`, a relation of distinct_keys. #}
+{% macro rows_of_keys(rows, keys, layout) %}
     select candidates.*
     from {{ rows }} as candidates
-    left join
-        (select distinct * from keys) as listed
-        on {% for expression in outstage.key_of(layout, "candidates", across_clients=true) %}
+    inner join
+        {{ keys }} as listed
+        on {% for expression in outstage.key_of(layout, "candidates", layout.has_global_keys) %}
             {{ "and" if not loop.first }} {{ expression }} = x__key_{{ loop.index }}
         {% endfor %}
-    where x__is_listed or {{ outstage.is_faulty(layout) }}
+{% endmacro %}
+
+{% macro distinct_keys(rows, layout) %}
+    select distinct
+        {% for expression in outstage.key_of(layout, "keyed", layout.has_global_keys) %}
+            {{ expression }} as x__key_{{ loop.index }}{{ "," if not loop.last }}
+        {% endfor %}
+    from {{ rows }} as keyed
 {% endmacro %}

@@ -1,18 +1,20 @@
 {#
-    A rule: an object would lose more than `max_shrink` (or half) of its rows, or of those that reach a workspace. The
-    second catches client IDs that no longer match the registry.
+    A rule: an object would lose more than `max_shrink` (or half) of its rows, or of those that reach a segment's
+    workspaces. The second catches client IDs that no longer match the registry. Without `removed_rows`, all are.
 #}
-{% macro shrinkage(slices, new_rows, workspaces, object_name, max_shrink) %}
+{% macro shrinkage(slices, removed_rows, added_rows, workspaces, object_name, max_shrink) %}
     {% set share = 0.5 if max_shrink is none else max_shrink %}
     with
         counts as (
-            select client_id, row_count as old_count, 0 as new_count
+            select client_id, row_count as old_count, {{ "row_count" if removed_rows else 0 }} as new_count
             from {{ slices }} as slices
-            union all
-            select x__client_id, 0, count(*)
-            from {{ new_rows }} as new_rows
-            where not x__deleted
-            group by x__client_id
+            {% for rows, sign in [[added_rows, 1], [removed_rows, -1]] if rows %}
+                union all
+                select x__client_id, 0, {{ sign }} * count(*)
+                from {{ rows }} as changed_rows
+                where not x__deleted
+                group by x__client_id
+            {% endfor %}
         ),
 
         totals as (
@@ -21,20 +23,21 @@
             union all
             select 2, 'its rows that have a workspace', sum(old_count), sum(new_count)
             from counts
-            where client_id = '' or client_id in (select client_id from {{ workspaces }} as workspaces)
+            inner join {{ workspaces }} as workspaces on counts.client_id = workspaces.client_id
+            group by workspaces.segment
         )
 
     select
-        'object_shrinks' as code,
-        {{ outstage.literal(object_name) }} as subject,
-        {{ outstage.say(
-            "this load takes {noun} from {old} to {new}, a loss of more than {limit}.",
-            old=outstage.with_commas("old_count"),
-            new=outstage.with_commas("new_count"),
-            limit=outstage.literal("half" if max_shrink is none else "max_shrink ({:g})".format(share)),
-        ) }} as message
-    from totals
-    where old_count - new_count > old_count * {{ outstage.literal(share) }}
-    order by precedence
-    limit 1
+        {{ outstage.finding(
+            "object_shrinks", outstage.literal(object_name), rows="noun", old="old_count", new="new_count",
+            most=outstage.literal("half" if max_shrink is none else "max_shrink ({:g})".format(share)),
+        ) }}
+    from
+        (
+            select *
+            from totals
+            where old_count - new_count > old_count * {{ outstage.literal(share) }}
+            order by precedence, old_count
+            limit 1
+        ) as worst
 {% endmacro %}

@@ -1,23 +1,20 @@
-{# The rows of `source` that `known` lacks, counting copies: three equal rows against two leave one. #}
+{# The rows of `source` that `known` lacks in these fields, counting copies: three equal rows against two leave one. #}
 {% macro surplus_rows(source, known, fields, by_time) %}
-    {% set identity = ["x__client_id", "x__deleted", "x__hash"] + (["x__timestamp"] if by_time else []) %}
+    {% set identity = ["x__client_id", "x__deleted", "x__values"] + (["x__timestamp"] if by_time else []) %}
     with
-        source_rows as (select *, {{ outstage.row_hash(fields) }} as x__hash from {{ source }} as unhashed),
+        source_rows as (
+            select *, row_number() over (partition by {{ identity | join(", ") }} order by x__timestamp) as x__copy
+            from (select *, {{ outstage.row_hash(fields) }} as x__values from {{ source }} as unhashed) as hashed
+        ),
 
-        known_rows as (select *, {{ outstage.row_hash(fields) }} as x__hash from {{ known }} as unhashed),
-
-        copies as (
+        known_copies as (
             select {{ identity | join(", ") }}, count(*) as x__copies
-            from known_rows
+            from (select *, {{ outstage.row_hash(fields) }} as x__values from {{ known }} as unhashed) as hashed
             group by {{ identity | join(", ") }}
         )
 
-    select source_rows.* exclude (x__hash)
+    select source_rows.*
     from source_rows
-    left join copies on {{ outstage.agreeing("source_rows", "copies", identity) }}
-    qualify
-        row_number() over (
-            partition by source_rows.{{ identity | join(", source_rows.") }} order by source_rows.x__timestamp
-        )
-        > coalesce(copies.x__copies, 0)
+    left join known_copies on {{ outstage.agreeing("source_rows", "known_copies", identity) }}
+    where x__copy > coalesce(x__copies, 0)
 {% endmacro %}

@@ -25,8 +25,7 @@
         outstage.literal(kinds.get("client_id") in ("integer", "number")),
         outstage.origin_rows(relation, names, columns, ["client_id"] if has_text_ids else []),
     )) %}
-    {% set warning = relation ~ " has a column that is not read. " ~ renamings.values() | join(" ") %}
-    {{ return({"rows": rows, "warnings": [warning] if renamings else []}) }}
+    {{ return({"rows": rows, "relation": relation | string, "warnings": [renamings.values() | join(" ")] if renamings else []}) }}
 {% endmacro %}
 
 {# For each `wanted` column that is there under a heading such as Client ID, the sentence that mends it. #}

@@ -9,7 +9,9 @@
 {% endmacro %}
 
 {# The step registry as a relation. A short one is nested where a work table would cost a round trip. #}
-{% macro registry_relation(run, given) %}
+{% macro registry_relation(run) %}
+    {% if "registry" in run.work_tables %} {{ return(run.work_tables.registry) }} {% endif %}
+    {% set given = outstage.load_registries(run) %}
     {% set select = outstage.registry(given.entries, given.lifecycle) %}
     {% set is_nested = not run.engine.memory_schema and select | length < 50000 %}
     {{ return(outstage.nested(select) if is_nested else outstage.store(run, "registry", select)) }}
@@ -23,7 +25,7 @@
 #}
 {% macro registry_columns() %}
     {{ return({
-        "segments": {"segment": "text", "read_error": "text", "has_text_ids": "boolean"},
+        "segments": {"segment": "text", "read_error": "text", "has_text_ids": "boolean", "has_targets": "boolean"},
         "entries": {
             "segment": "text",
             "workspace_id": "text",
@@ -42,25 +44,23 @@
 {% endmacro %}
 
 {#
-    The same as lists of rows, read once in a process. They pass through Jinja because only the project's
-    generate_schema_name can name a schema. An unreadable registry is a problem of its own segment alone.
+    The same as lists of rows, read once in a command. They pass through Jinja because only the project's
+    generate_schema_name can name a schema. An unreadable registry is a problem of its own segment alone, and
+    so is one that `outstage run --build` could not vouch for.
     `places` has each workspace's files_url, which may hold a secret by mistake, and so enters no SQL as it is.
 #}
 {% macro read_registries(run) %}
-    {% if "registries" not in run.cache %}
+    {% if "registries" not in run.done %}
         {% set all = {"segments": [], "entries": [], "lifecycle": [], "places": [], "warnings": []} %}
         {% for name, segment in run.settings.segments.items() %}
-            {% set read = outstage.attempt(run, outstage.read_registry, [segment]) %}
-            {% do all.segments.append([name, read.error, segment.client_ids == "text"]) %}
+            {% set failure = run.done.get("failed_registries", {}).get(name) %}
+            {% set read = {"error": failure} if failure else outstage.attempt(run, outstage.read_registry, [segment]) %}
+            {% do all.segments.append([name, read.error, segment.client_ids == "text", segment.targets is not none]) %}
             {% for kind, rows in (read.result or {}).items() %} {% do all[kind].extend(rows) %} {% endfor %}
         {% endfor %}
-        {% do run.cache.update(registries=all) %}
+        {% do run.done.update(registries=all) %}
     {% endif %}
-    {{ return(run.cache.registries) }}
-{% endmacro %}
-
-{% macro empty_registry() %}
-    {{ return(outstage.no_rows(dict(outstage.registry_columns().entries, parent_schema="text"))) }}
+    {{ return(run.done.registries) }}
 {% endmacro %}
 
 {% macro unread_segments(run) %}
@@ -77,7 +77,7 @@
         ) %}
         {% set given = read.rows %}
         {% for message in read.warnings %}
-            {% do warnings.append({"code": "unread_registry_column", "subject": segment.name, "message": message}) %}
+            {% do warnings.append(outstage.found("unread_registry_column", segment.name, relation=read.relation, advice=message)) %}
         {% endfor %}
     {% endif %}
     {% set ids = [] %}
@@ -148,7 +148,7 @@
 
 {# What dbt builds in schemas that could be workspaces: model_name, schema_name and identifier. #}
 {% macro built_relations(run) %}
-    {% if "built_relations" not in run.cache %}
+    {% if "built_relations" not in run.done %}
         {% set rows, locations = [], {} %}
         {% for node in outstage.user_relations() %}
             {% set key = (node.database, node.schema) %}
@@ -157,8 +157,8 @@
                 {% do rows.append([node.name, locations[key][1], outstage.stored_name(node.alias, "identifier")]) %}
             {% endif %}
         {% endfor %}
-        {% do run.cache.update(built_relations=rows) %}
+        {% do run.done.update(built_relations=rows) %}
     {% endif %}
     {% set columns = {"model_name": "text", "schema_name": "text", "identifier": "text"} %}
-    {{ return(outstage.load_rows(run, "built_relations", columns, run.cache.built_relations)) }}
+    {{ return(outstage.load_rows(run, "built_relations", columns, run.done.built_relations)) }}
 {% endmacro %}

@@ -23,8 +23,10 @@
         objects.table_name,
         last_run.status,
         last_run.message,
+        cast(null as varchar) as code,
+        cast(null as varchar) as subject,
         false as updated,
-        held.row_count,
+        published.row_count,
         0 as byte_count,
         '[]' as warnings,
         cast(null as varchar) as warning_codes
@@ -32,9 +34,9 @@
     inner join {{ workspaces }} as workspaces on workspaces.segment = {{ segment }} and not workspaces.is_retired
     inner join {{ objects }} as objects on objects.segment = {{ segment }} and not objects.is_retired
     left join
-        {{ workspace_tables }} as held
-        on workspaces.schema_name = held.schema_name
-        and objects.table_name = held.table_name
+        {{ workspace_tables }} as published
+        on workspaces.schema_name = published.schema_name
+        and objects.table_name = published.table_name
     where
         last_run.status = 'Fail'
         and last_run.total_count = 1

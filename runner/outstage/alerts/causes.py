@@ -1,11 +1,11 @@
-"""Sorts a summary's failures by cause. Most come as a driver's or a server's words, so there is no code to go by."""
+"""Sorts a summary's failures by cause. An object's own fault has a code; most others are a driver's words."""
 
 import hashlib
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from outstage.run.types import Summary
+from outstage.run.types import Part, Summary
 
 # What differs between two messages of one cause, in lowercase.
 INCIDENTALS = re.compile(
@@ -34,21 +34,24 @@ class Symptom:
     kind: Literal["failure", "warning"]
     message: str
     parts: list[str]
+    subject: str | None = None  # The stage object, if the fault is its own.
 
 
 def symptoms_of(summary: Summary) -> dict[str, Symptom]:
     """By the cause's digest, or the warning's code."""
     symptoms: dict[str, Symptom] = {}
-    failed: dict[str, list[str]] = {}
+    failed: dict[str, list[Part]] = {}
     for part in summary["files"]:
         if part["status"] == "Fail":
-            failed.setdefault(part["message"] or "", []).append(part["name"])
+            failed.setdefault(part["message"] or "", []).append(part)
         for code, warning in zip(part.get("warning_codes", []), part["warnings"], strict=False):
             symptoms.setdefault(code, Symptom("warning", warning, []))
-    for message, names in failed.items():
+    for message, parts in failed.items():
+        names, subject = [part["name"] for part in parts], parts[0].get("subject")
         owners = {name.partition("/")[0] for name in names if "/" in name} - {summary["export_id"]}
-        cause = cause_of(message, workspace=owners.pop() if len(owners) == 1 else None)
-        symptoms.setdefault(cause, Symptom("failure", message, [])).parts += names
+        words = f"{parts[0]['code']} {subject}" if subject and parts[0]["code"] != "warehouse_error" else message
+        cause = cause_of(words, workspace=owners.pop() if len(owners) == 1 else None)
+        symptoms.setdefault(cause, Symptom("failure", message, [], subject)).parts += names
     return symptoms
 
 

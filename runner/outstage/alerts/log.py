@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from outstage.alerts.causes import symptoms_of
 from outstage.alerts.endpoints import Endpoint, send
 from outstage.alerts.message import Message, Sender, news_message
-from outstage.alerts.types import Sign
+from outstage.alerts.types import ShownSymptom
 from outstage.run.session import Run, Session, new_run_id
 from outstage.run.types import Summary
 
@@ -24,8 +24,8 @@ class AlertLog:
         own_ids = {summary["run_id"] for summary in summaries}
         unread = [*self._stored(self._missed_run_ids), *summaries]
         symptoms = {summary["run_id"]: symptoms_of(summary) for summary in unread}
-        signs = [
-            Sign(summary["export_id"], summary["run_id"], symptom.kind, code, summary["run_id"] in own_ids)
+        shown = [
+            ShownSymptom(summary["export_id"], summary["run_id"], symptom.kind, code, summary["run_id"] in own_ids)
             for summary in unread
             for code, symptom in symptoms[summary["run_id"]].items()
         ]
@@ -35,7 +35,7 @@ class AlertLog:
             for summary in summaries
             if is_whole or summary["export_id"] in self._session.datasets
         ]
-        news = Run(self._session).api.record_alerts(list(self._endpoints), signs, whole_runs)
+        news = Run(self._session).api.record_alerts(list(self._endpoints), shown, whole_runs)
 
         # An alert that is still owed takes its words from its summary row, where an erasure reaches them.
         earlier = self._stored(sorted({row["run_id"] for row in news if row["run_id"]} - symptoms.keys()))

@@ -101,16 +101,18 @@ def news_message(sender: Sender, news: Sequence[News], symptoms: Mapping[str, Ma
 
 def _entries(kind: NewsKind, news: Sequence[News], symptoms: Mapping[str, Mapping[str, Symptom]]) -> list[str]:
     """Exports with one cause, such as a project that does not parse, share an entry."""
-    groups: dict[tuple[str | None, str], tuple[list[str], list[str]]] = {}
+    groups: dict[tuple[str | None, str, bool], tuple[list[str], list[str]]] = {}
     for row in news:
         symptom = symptoms.get(row["run_id"] or "", {}).get(row["code"] or "")
-        exports, parts = groups.setdefault((row["code"], symptom.message if symptom else ""), ([], []))
+        exports, parts = groups.setdefault(
+            (row["code"], symptom.message if symptom else "", bool(symptom and symptom.subject)), ([], [])
+        )
         exports.append(row["export_id"])
         parts += [name for name in symptom.parts if name != row["export_id"]] if symptom else []
 
     entries = []
-    for (code, message), (exports, parts) in groups.items():
-        place = parts and (failed_object(parts[0], len(parts), message) or _listed(parts))
+    for (code, message, is_objects_own), (exports, parts) in groups.items():
+        place = parts and (failed_object(parts[0], len(parts)) if is_objects_own else _listed(parts))
         detail = f" ({code})" if kind == "warning" else f", at {place}" if place else ""
         entries.append(_heading(kind, exports) + detail + (f": {message}" if message else "."))
     return entries

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, TypedDict
 
 
-class Sign(NamedTuple):
+class ShownSymptom(NamedTuple):
     """A failure's cause or a warning's code that a summary row shows."""
 
     export_id: str

@@ -92,7 +92,7 @@ def watching(options: DbtOptions, builds: bool, dry_run: bool) -> Iterator[Watch
         return
 
     watch = Watch(options, builds, _plausible_endpoints())
-    with watch.interrupts.held():
+    with watch.interrupts.deferred():
         heartbeat.beat("start")
         try:
             yield watch

@@ -2,8 +2,8 @@
 
 import functools
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from typing import Any
 
@@ -14,7 +14,8 @@ from outstage.events.window import Period
 from outstage.output import json_alone, print_json, print_summaries
 from outstage.project import DbtOptions
 from outstage.run import clock
-from outstage.run.session import Session
+from outstage.run.jobs import writing
+from outstage.run.session import Session, open_session
 from outstage.run.types import Summary
 from outstage.wrapping import laid_out, terminal_width
 
@@ -89,6 +90,17 @@ accept_option = click.option(
     "--accept", multiple=True, metavar="NAME", help="Let this object's or dataset's held change through, once."
 )
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+
+@contextmanager
+def open_for_writing(options: DbtOptions) -> Iterator[Session]:
+    """For a command that starts only if the project and the state are sound."""
+    with open_session(options) as session:
+        session.require_sound_project()
+        session.connect()
+        with writing(session):
+            session.require_sound_project()  # Now with the state's problems too.
+            yield session
 
 
 def confirm(session: Session, question: str) -> None:

@@ -3,14 +3,22 @@ from typing import BinaryIO
 
 import click
 
-from outstage.commands.common import confirm, dbt_options, finish, parse_period, period_options, yes_option
+from outstage.commands.common import (
+    confirm,
+    dbt_options,
+    finish,
+    open_for_writing,
+    parse_period,
+    period_options,
+    yes_option,
+)
 from outstage.errors import BadSetup
 from outstage.events.id_files import IdFile
 from outstage.output import counted
 from outstage.project import DbtOptions
-from outstage.run.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
-from outstage.run.session import Run, open_session
-from outstage.run.types import DeletePlan
+from outstage.run.jobs import Job, Outcome, add_warning, new_part, run_jobs
+from outstage.run.session import Run
+from outstage.run.types import Deletion
 
 
 @click.command()
@@ -52,44 +60,40 @@ def delete(
     period = parse_period(start, end) if start or end else None
     id_file = IdFile(ids_file) if ids_file else None
 
-    with open_session(options) as session:
-        session.require_sound_project()
-        session.connect()
-        with writing(session):
-            session.require_sound_project()  # Now with the state's problems too.
-            planning = Run(session)
+    with open_for_writing(options) as session:
+        finder = Run(session)
 
-            def plan_for(event_ids: list[str]) -> DeletePlan:
-                with session.interrupts.allowed():
-                    plan = planning.api.plan_delete(dataset, event_ids, period, orphaned, labels)
-                if plan is None:
-                    raise session.unknown_export(dataset, list(session.datasets), "dataset")
-                return plan
+        def find(event_ids: list[str]) -> Deletion:
+            with session.interrupts.allowed():
+                deletion = finder.api.find_deletion(dataset, event_ids, period, orphaned, labels)
+            if deletion is None:
+                raise session.unknown_export(dataset, list(session.datasets), "dataset")
+            return deletion
 
-            listed = id_file.ids(lambda texts: plan_for(texts)["unknown_ids"]) if id_file else []
-            # Last, because each plan replaces the table of chosen events.
-            plan = plan_for(list(dict.fromkeys([*ids, *listed])))
-            events, samples = (0, 0) if plan["refusal"] else (plan["matches"], plan["samples"])
-            if (events or samples) and not yes:
-                confirm(session, _question(dataset, plan))
+        listed = id_file.ids(lambda texts: find(texts)["unknown_ids"]) if id_file else []
+        # Last, because each search replaces the table of chosen events.
+        deletion = find(list(dict.fromkeys([*ids, *listed])))
+        events, samples = (0, 0) if deletion["refusal"] else (deletion["matches"], deletion["samples"])
+        if (events or samples) and not yes:
+            confirm(session, _question(dataset, deletion))
 
-            def work(run: Run, outcome: Outcome) -> None:
-                if events or samples:
-                    planning.api.delete_events(dataset, plan["events"], labels)
-                part = new_part(
-                    dataset,
-                    plan["refusal"],
-                    updated=bool(events or samples),
-                    events_deleted=events,
-                    unknown_ids=plan["unknown_ids"],
-                )
-                if labels:
-                    part["samples_deleted"] = samples
-                for warning in plan["warnings"]:
-                    add_warning(part, warning["code"], warning["message"])
-                outcome.add(part)
+        def work(run: Run, outcome: Outcome) -> None:
+            if events or samples:
+                finder.api.delete_events(dataset, deletion["events"], labels)
+            part = new_part(
+                dataset,
+                deletion["refusal"],
+                updated=bool(events or samples),
+                events_deleted=events,
+                unknown_ids=deletion["unknown_ids"],
+            )
+            if labels:
+                part["samples_deleted"] = samples
+            for warning in deletion["warnings"]:
+                add_warning(part, warning["code"], warning["message"])
+            outcome.add(part)
 
-            summaries = run_jobs(session, [Job(f"{dataset}:delete", work)])
+        summaries = run_jobs(session, [Job(f"{dataset}:delete", work)])
         finish(session, summaries, as_json)
 
 
@@ -108,7 +112,7 @@ def _parse_labels(given: Sequence[str]) -> list[tuple[str, str]]:
     return list(labels.items())
 
 
-def _question(dataset: str, plan: DeletePlan) -> str:
-    samples = f" and {counted(plan['samples'], 'skipped row')}" if plan["samples"] else ""
-    question = f"Delete {counted(plan['matches'], 'event')}{samples} of {dataset}?"
-    return "\n".join([*(warning["message"] for warning in plan["warnings"]), question])
+def _question(dataset: str, deletion: Deletion) -> str:
+    samples = f" and {counted(deletion['samples'], 'skipped row')}" if deletion["samples"] else ""
+    question = f"Delete {counted(deletion['matches'], 'event')}{samples} of {dataset}?"
+    return "\n".join([*(warning["message"] for warning in deletion["warnings"]), question])

@@ -2,13 +2,11 @@ from collections.abc import Sequence
 
 import click
 
-from outstage.commands.common import confirm, dbt_options, yes_option
-from outstage.erase.pruning import drop_retired, find_retired
+from outstage.commands.common import confirm, dbt_options, open_for_writing, yes_option
 from outstage.errors import BadSetup
 from outstage.output import print_json
 from outstage.project import DbtOptions
-from outstage.run.jobs import writing
-from outstage.run.session import Run, open_session
+from outstage.run.session import Run
 from outstage.run.types import PruneChoice, Pruning
 from outstage.wrapping import echo
 
@@ -24,32 +22,30 @@ def prune(
     options: DbtOptions, as_json: bool, yes: bool, forget: Sequence[str] = (), workspace: str | None = None
 ) -> None:
     """Drop retired workspaces and objects, and delete their files."""
+    from outstage.erase.pruning import drop_retired, find_retired
+
     choice = None if workspace is None else PruneChoice(workspaces=[workspace.strip().lower()], client_id=None)
-    with open_session(options) as session:
-        session.require_sound_project()
-        session.connect()
-        with writing(session):
-            session.require_sound_project()  # Now with the state's problems too.
-            found, locations = find_retired(session.reader(for_distribution=True), choice)
-            forgotten = [location.rstrip("/") for location in forget]
-            if unknown := [location for location in forgotten if location not in locations]:
-                raise BadSetup(f"There is no retired location {unknown[0]}. Spell it as prune lists it.")
-            locations = [location for location in locations if location not in forgotten]
-            is_needed = found["workspaces"] or found["objects"] or found["tables"] or locations or forgotten
-            if choice and not is_needed:
-                raise BadSetup(
-                    f"There is no retired workspace {workspace}. Take it out of the registry first, or see which are "
-                    "retired: outstage prune"
-                )
-            if is_needed:
-                listing = _listing(found, locations)
-                if yes:
-                    for line in listing.splitlines():
-                        echo(line, err=as_json)
-                else:
-                    confirm(session, f"{listing}\nDrop them, and retired clients' history, for good?")
-                with session.interrupts.allowed():
-                    found = drop_retired(Run(session), choice, bool(locations), forgotten)
+    with open_for_writing(options) as session:
+        found, locations = find_retired(session.reader(for_distribution=True), choice)
+        forgotten = [location.rstrip("/") for location in forget]
+        if unknown := [location for location in forgotten if location not in locations]:
+            raise BadSetup(f"There is no retired location {unknown[0]}. Spell it as prune lists it.")
+        locations = [location for location in locations if location not in forgotten]
+        is_needed = found["workspaces"] or found["objects"] or found["tables"] or locations or forgotten
+        if choice and not is_needed:
+            raise BadSetup(
+                f"There is no retired workspace {workspace}. Take it out of the registry first, or see which are "
+                "retired: outstage prune"
+            )
+        if is_needed:
+            listing = _listing(found, locations)
+            if yes:
+                for line in listing.splitlines():
+                    echo(line, err=as_json)
+            else:
+                confirm(session, f"{listing}\nDrop them, and retired clients' history, for good?")
+            with session.interrupts.allowed():
+                found = drop_retired(Run(session), choice, forgotten)
 
     if as_json:
         listed = {key: value for key, value in found.items() if key not in ("failures", "other_tables")}

@@ -2,6 +2,7 @@ import click
 
 from outstage.commands.common import dbt_options, finish, parse_period, period_options
 from outstage.errors import BadSetup, Refused
+from outstage.events.ingestion import require_same_provider
 from outstage.project import DbtOptions
 from outstage.run.jobs import Job, Outcome, run_jobs, writing
 from outstage.run.session import Run, open_session
@@ -16,10 +17,7 @@ def resend(
     options: DbtOptions, as_json: bool, dataset: str, start: str | None, end: str | None, rejected: bool
 ) -> None:
     """Send a period's events, or the rejected ones, to DataHub again."""
-    from outstage.events.delivery import (
-        deliver,
-        require_same_provider,
-    )  # Brings in requests, which --help can do without.
+    from outstage.events.delivery import deliver  # Brings in requests, which --help can do without.
 
     if bool(start or end) == rejected:
         raise BadSetup("Choose the events in one way: --from with --to, or --rejected.")

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import click
@@ -8,12 +8,12 @@ import click
 from outstage.alerts.watch import Watch, watching
 from outstage.commands.common import accept_option, dbt_options, finish
 from outstage.errors import BadSetup, BadUsage
-from outstage.events.ingestion import ingest_window
+from outstage.events.ingestion import ingest_window, require_same_provider
 from outstage.project import DbtOptions
-from outstage.run.destinations import destinations_of, take_away
 from outstage.run.jobs import Job, Outcome, add_warning, new_part, run_jobs, writing
+from outstage.run.segments import sync_segment
 from outstage.run.session import Run, Session, open_session
-from outstage.run.types import Part, Summary
+from outstage.run.types import DatasetSettings, Part, Summary
 from outstage.run.upstream import UpstreamBuilds, event_readers
 
 
@@ -53,9 +53,7 @@ def run(
         raise BadSetup("--build changes the warehouse, so it cannot be part of --dry-run. Run dbt build first.")
     if workspaces and reset:
         raise BadSetup("--reset discards every client's history, so it cannot be narrowed with --workspace.")
-    request = Request(
-        exports, build, full, sorted({w.lower() for w in workspaces}), [name.lower() for name in reset], dry_run, accept
-    )
+    request = Request(exports, build, full, sorted({w.lower() for w in workspaces}), reset, dry_run, accept)
     with watching(options, build, dry_run) as watch, open_session(options) as session:
         watch.follow(session)
         finish(session, run_exports(session, request, watch), as_json, dry_run)
@@ -71,10 +69,11 @@ def run_exports(session: Session, request: Request, watch: Watch | None = None) 
         raise BadSetup("There is nothing to run. Add outstage_datasets or outstage_segments to dbt_project.yml's vars.")
 
     session.connect()
-    hold: AbstractContextManager[list[str]] = nullcontext([]) if request.dry_run else writing(session)
-    with hold as dead_run_ids:
+    writer: AbstractContextManager[list[str]] = nullcontext([]) if request.dry_run else writing(session)
+    with writer as dead_run_ids:
         watch.before_exports(dead_run_ids)
         with _checking_names(session):
+            request = replace(request, reset=Run(session).api.folded(request.reset))
             datasets, segments = _chosen_exports(session, request)
             if request.accept and not session.problems:
                 objects = sorted({found for name in segments for found in Run(session).api.stage_names(name)})
@@ -129,23 +128,24 @@ def _export(name: str, request: Request, builds: UpstreamBuilds, unread: list[st
         run.leave_state_alone(for_distribution=dataset is None)
         run.session.require_sound_project()  # Now with the state's problems too.
 
-    if not dataset and not run.session.segments[name]["publishes"]:
-        outcome.add(_checked_stage(run, name))
-        return
-
-    applied, purged = (None, []) if dataset else take_away(run, name)
-    destinations = destinations_of(run, name, applied, request.full, request.workspaces, purged)
-    for destination in destinations:
-        destination.prepare()
     if dataset:
-        ingest_window(run, outcome, dataset, request.full)
-        unread.remove(name)
-    else:
+        _export_dataset(run, outcome, dataset, request.full, unread)
+    elif run.session.segments[name]["publishes"]:
         failed_inputs = dict.fromkeys(event_readers(run, name), unread[0]) if unread else {}
-        run.api.distribute(name, request.full, request.workspaces, request.reset, applied, failed_inputs)
+        sync_segment(run, name, request.full, request.workspaces, request.reset, failed_inputs)
         outcome.parts = None
-    for destination in destinations:
-        destination.send(outcome)
+    else:
+        outcome.add(_checked_stage(run, name))
+
+
+def _export_dataset(run: Run, outcome: Outcome, dataset: DatasetSettings, is_full: bool, unread: list[str]) -> None:
+    require_same_provider(run, dataset)
+    ingest_window(run, outcome, dataset, is_full)
+    unread.remove(dataset["name"])
+    if dataset["deliver"]:
+        from outstage.events.delivery import deliver
+
+        deliver(run, outcome, dataset)
 
 
 def _checked_stage(run: Run, segment: str) -> Part:

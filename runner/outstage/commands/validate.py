@@ -8,8 +8,7 @@ from outstage.commands.common import dbt_options
 from outstage.errors import BadSetup, MacroError, Refused
 from outstage.output import folded, print_json
 from outstage.project import DbtOptions
-from outstage.run.destinations import destinations_of
-from outstage.run.session import Session, open_session
+from outstage.run.session import Run, Session, open_session
 from outstage.run.types import Finding
 from outstage.wrapping import echo
 
@@ -50,20 +49,25 @@ def _validate_exports(session: Session) -> Exports:
     for name in [] if session.problems else [*session.datasets, *session.segments]:
         try:
             found = reader.api.validate(name)
-            of_destinations = [problem for place in destinations_of(reader, name) for problem in place.check()]
+            problems = [*found["problems"], *_outside_problems(reader, name)]
         except MacroError as error:
             session.interrupts.check()
             exports[name] = {"problems": [Finding(code="error", subject=name, message=error.message)], "warnings": []}
         else:
-            problems = [*found["problems"], *map(_destination_finding, of_destinations)]
             exports[name] = {"problems": problems, "warnings": found["warnings"]}
     return exports
 
 
-def _destination_finding(problem: str) -> Finding:
-    """A destination's problems have no codes. Those that say the same of several workspaces are of a kind."""
-    subject, _, cause = problem.partition(": ")
-    return Finding(code=cause, subject=subject, message=problem)
+def _outside_problems(reader: Run, name: str) -> list[Finding]:
+    """Those of DataHub or of the files. A location's have no code: those that say the same are of a kind."""
+    if name in reader.session.datasets:
+        return reader.api.delivery_problems(name) if reader.session.datasets[name]["deliver"] else []
+    if not reader.session.segments[name]["writes_files"]:
+        return []
+    from outstage.copies.publishing import check_places
+
+    found = check_places(reader, name)
+    return [Finding(code=cause, subject=workspace, message=f"{workspace}: {cause}") for workspace, cause in found]
 
 
 def _messages(findings: list[Finding]) -> list[str]:

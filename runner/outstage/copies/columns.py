@@ -67,8 +67,8 @@ def _stored(sql: str, kind: DuckDBPyType, file_format: FileFormat) -> Iterator[C
         return
 
     def with_wide_integers_as(wide: DuckDBPyType) -> DuckDBPyType:
-        stand_ins = dict.fromkeys(WIDE_INTEGERS, wide) | dict.fromkeys(COARSE_MOMENTS, TIMESTAMP)
-        return _retyped(kind, lambda leaf: leaf if leaf.id in KEPT[file_format] else stand_ins.get(leaf.id, VARCHAR))
+        substitutes = dict.fromkeys(WIDE_INTEGERS, wide) | dict.fromkeys(COARSE_MOMENTS, TIMESTAMP)
+        return _retyped(kind, lambda leaf: leaf if leaf.id in KEPT[file_format] else substitutes.get(leaf.id, VARCHAR))
 
     as_decimal, as_text = with_wide_integers_as(duckdb.decimal_type(38, 0)), with_wide_integers_as(VARCHAR)
     if as_decimal != as_text:

@@ -1,4 +1,4 @@
-"""Has DuckDB write a plan's files on local disk."""
+"""Has DuckDB write files on local disk."""
 
 import hashlib
 import json
@@ -15,12 +15,11 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from outstage.copies.columns import FORMULA, Choice, Column, csv_value, for_format, literal, quoted
+from outstage.copies.records import File
 from outstage.copies.sources import Source, Sources
-from outstage.copies.types import FilePlan, PlanEntry
 from outstage.errors import Refused
 from outstage.project import error_text
 from outstage.run.session import Run
-from outstage.run.types import FileFormat
 
 ROW_GROUP_BYTES = 32_000_000
 # Each holds a row group or more in memory.
@@ -31,7 +30,7 @@ class Encoded(NamedTuple):
     file: Path
     byte_count: int
     sha256: str
-    column_types: dict[str | None, str]  # As JSON, by table.
+    column_types: list[str]  # Each table's, as JSON.
 
 
 def scratch_folder(run: Run) -> Path:
@@ -45,12 +44,12 @@ def clear_scratch(run: Run) -> None:
 
 
 @contextmanager
-def encoder_for(run: Run, plan: FilePlan) -> Iterator["Encoder"]:
+def encoder_for(run: Run, files: Sequence[File]) -> Iterator["Encoder"]:
     scratch = scratch_folder(run)
     scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        with closing(Sources(run, plan["table"], scratch)) as sources:
-            yield Encoder(run, plan, sources, scratch)
+        with closing(Sources(run, scratch)) as sources:
+            yield Encoder(run, files, sources, scratch)
     finally:
         clear_scratch(run)
 
@@ -58,81 +57,91 @@ def encoder_for(run: Run, plan: FilePlan) -> Iterator["Encoder"]:
 class Encoder:
     """Reads the warehouse once, when it is made. After that any thread may use it."""
 
-    def __init__(self, run: Run, plan: FilePlan, sources: Sources, scratch: Path) -> None:
+    def __init__(self, run: Run, files: Sequence[File], sources: Sources, scratch: Path) -> None:
         self._scratch = scratch
         self._turns, self._shared_turn = threading.Semaphore(ENCODERS), threading.Lock()
-        self._shared: dict[tuple[str | None, FileFormat], Encoded] = {}
-        self._sources: dict[str | None, Source] = {}
-        self._columns: dict[tuple[str | None, FileFormat], list[Column]] = {}
-        self._read_errors: dict[str | None, str] = {}
-        due = [entry for entry in plan["entries"] if entry["must_write"]]
-        tables = {entry["table_name"] or "": entry["snapshot_name"] or "" for entry in due}
-        for done, (table, snapshot) in enumerate(tables.items()):
-            run.progress("reading rows for files", done, len(tables))
+        self._shared: dict[tuple[object, ...], Encoded] = {}
+        self._sources: dict[tuple[str, str], Source] = {}
+        self._columns: dict[tuple[tuple[str, str], str], list[Column]] = {}
+        self._read_errors: dict[tuple[str, str], str] = {}
+        # For each snapshot and its fields, the number of each list of slices.
+        self._numbers: dict[tuple[str, str], dict[str, int]] = {}
+        for file in files:
+            numbers = self._numbers.setdefault(_shape(file), {})
+            numbers.setdefault(file.slice_ids or "[]", len(numbers))
+        formats = {file.file_format for file in files}
+        for done, (shape, numbers) in enumerate(self._numbers.items()):
+            run.progress("reading rows for files", done, len(self._numbers))
             try:
-                source = self._sources[table] = sources.read(table, snapshot)
-                for file_format in {entry["file_format"] for entry in due}:
-                    self._columns[table, file_format] = [for_format(column, file_format) for column in source.columns]
+                source = self._sources[shape] = sources.read(*shape, list(numbers))
+                for file_format in formats:
+                    self._columns[shape, file_format] = [for_format(column, file_format) for column in source.columns]
             except Exception as error:
                 run.session.interrupts.check()
-                self._read_errors[table] = f"The table {table} cannot be read. {error_text(error)}"
+                self._read_errors[shape] = error_text(error)
 
     @contextmanager
-    def encoded(self, entries: Sequence[PlanEntry]) -> Iterator[Encoded]:
-        """One file, with the tables of these entries. A shared table's is the same for all, and is made once."""
-        first = entries[0]
-        if first["slice_id"] == "" and first["file_format"] != "duckdb":
-            key = first["table_name"], first["file_format"]
+    def encoded(self, tables: Sequence[File]) -> Iterator[Encoded]:
+        """One file, with these tables. A shared object's is the same for all, and is made once."""
+        first = tables[0]
+        if first.slice_ids == '[""]' and first.file_format != "duckdb":
+            key = _shape(first), first.file_format, first.escapes_formulas
             with self._shared_turn:
-                self._shared[key] = self._shared.get(key) or self._encode(entries)
+                self._shared[key] = self._shared.get(key) or self._encode(tables)
             yield self._shared[key]
             return
-        encoded = self._encode(entries)
+        encoded = self._encode(tables)
         try:
             yield encoded
         finally:
             encoded.file.unlink()
 
-    def _encode(self, entries: Sequence[PlanEntry]) -> Encoded:
-        for entry in entries:
-            if entry["table_name"] in self._read_errors:
-                raise Refused(self._read_errors[entry["table_name"]])
-        name, file_format = f"outstage_{secrets.token_hex(8)}", entries[0]["file_format"]
+    def _encode(self, tables: Sequence[File]) -> Encoded:
+        for table in tables:
+            if error := self._read_errors.get(_shape(table)):
+                raise Refused(f"The table {table.table_name} cannot be read. {error}")
+        name, is_database = f"outstage_{secrets.token_hex(8)}", tables[0].file_format == "duckdb"
         file = self._scratch / name
-        column_types = {}
-        with self._turns, self._sources[entries[0]["table_name"]].database.cursor() as session:
+        column_types = []
+        with self._turns, self._sources[_shape(tables[0])].database.cursor() as session:
             session.execute("set timezone = 'UTC'; set enable_progress_bar = false")
-            with _attached(session, file) if file_format == "duckdb" else nullcontext():
-                for entry in entries:
-                    select, column_types[entry["table_name"]] = self._select(session, entry)
+            with _attached(session, file) if is_database else nullcontext():
+                for table in tables:
+                    select, described = self._select(session, table)
+                    column_types.append(described)
                     write = (
-                        f"create table {name}.main.{quoted(entry['table_name'] or '')} as {select}"
-                        if file_format == "duckdb"
-                        else f"copy ({select}) to {literal(file)} ({_copy_options(entry)})"
+                        f"create table {name}.main.{quoted(table.table_name)} as {select}"
+                        if is_database
+                        else f"copy ({select}) to {literal(file)} ({_copy_options(table)})"
                     )
-                    _require_row_count(entry, session.execute(write).fetchall()[0][0])
+                    _require_row_count(table, session.execute(write).fetchall()[0][0])
         with file.open("rb") as content:
             return Encoded(file, file.stat().st_size, hashlib.file_digest(content, "sha256").hexdigest(), column_types)
 
-    def _select(self, session: DuckDBPyConnection, entry: PlanEntry) -> tuple[str, str]:
+    def _select(self, session: DuckDBPyConnection, table: File) -> tuple[str, str]:
         """The rows as the file has them, and its columns as the manifest has them."""
-        rows = f"({self._sources[entry['table_name']].select_of(entry['slice_number'])}) as slice_rows"
-        columns = self._columns[entry["table_name"], entry["file_format"]]
+        shape = _shape(table)
+        rows = f"({self._sources[shape].select_of(self._numbers[shape][table.slice_ids or '[]'])}) as slice_rows"
+        columns = self._columns[shape, table.file_format]
         values, described = [], []
         for column, choice in zip(columns, _fitting(session, columns, rows), strict=True):
-            is_escaped = entry["escapes_formulas"]
-            value = csv_value(choice, is_escaped) if entry["file_format"] == "csv" else choice.sql
-            heading = "'" * bool(is_escaped and re.match(FORMULA, column.name)) + column.name
+            value = csv_value(choice, table.escapes_formulas) if table.file_format == "csv" else choice.sql
+            heading = "'" * bool(table.escapes_formulas and re.match(FORMULA, column.name)) + column.name
             values.append(f"{value} as {quoted(heading)}")
             described.append({"name": column.name, "type": str(choice.type)})
         return f"select {', '.join(values)} from {rows}", json.dumps(described)
 
 
-def _copy_options(entry: PlanEntry) -> str:
-    if entry["file_format"] == "csv":
+def _shape(file: File) -> tuple[str, str]:
+    assert file.source, "only a file with a source is written"
+    return file.source.snapshot_name, file.source.field_names
+
+
+def _copy_options(file: File) -> str:
+    if file.file_format == "csv":
         return r"format csv, header, new_line '\r\n'"
     # DuckDB's own row group, of 122,880 rows, is gigabytes if they are wide.
-    rows = ROW_GROUP_BYTES * (entry["row_count"] or 0) // max(entry["logical_bytes"] or 0, 1)
+    rows = ROW_GROUP_BYTES * file.row_count // max(file.source.byte_count if file.source else 0, 1)
     return f"format parquet, row_group_size {min(max(rows, 2_048), 122_880)}"
 
 
@@ -146,11 +155,11 @@ def _fitting(session: DuckDBPyConnection, columns: Sequence[Column], rows: str) 
     return [next(choice for choice in column.choices if not misfits.get(choice.fits or "")) for column in columns]
 
 
-def _require_row_count(entry: PlanEntry, written: int) -> None:
-    if written != entry["row_count"]:
+def _require_row_count(file: File, written: int) -> None:
+    if written != file.row_count:
         raise Refused(
-            f"The snapshot of {entry['table_name']} has {written:,} rows for it, and the load counted "
-            f"{entry['row_count']:,}. Something else has changed the snapshot. Run again with --full."
+            f"The snapshot of {file.table_name} has {written:,} rows for it, and the load counted "
+            f"{file.row_count:,}. Something else has changed the snapshot. Run again with --full."
         )
 
 

@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import cast, get_args
 
-from outstage.copies.types import GivenPlace, Place
+from outstage.copies.sinks import SINKS
+from outstage.copies.types import GivenPlace
 from outstage.run.session import Session
 from outstage.run.types import FileFormat
 
-BUCKET_URL = re.compile(r"(s3|gs|az)://([A-Za-z0-9][A-Za-z0-9._-]*)(/[^?#\\]*)?", re.IGNORECASE)
+BUCKET_URL = re.compile(r"([a-z0-9]+)://([A-Za-z0-9][A-Za-z0-9._-]*)(/[^?#\\]*)?", re.IGNORECASE)
 # Longer than a drive's letter.
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 UNEXPANDED = re.compile(r"\{[{%]|\$[\w{(]")
@@ -20,6 +22,24 @@ NO_SCHEME = (
     "The files_url does not say whether it is a bucket or a folder. "
     "Start it with s3://, gs:// or az://, with ./ for a folder in the project, or with / for another."
 )
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a workspace wants its files, and the `problem`, if any, that forbids writing there."""
+
+    segment: str
+    workspace_id: str
+    schema_name: str
+    client_id: str | None
+    location: str  # Empty if none can be told.
+    file_format: FileFormat
+    escapes_formulas: bool
+    problem: str | None
+
+    @property
+    def owner(self) -> tuple[str, str | None]:
+        return self.schema_name, self.client_id
 
 
 def resolved_places(session: Session, given: Sequence[GivenPlace]) -> list[Place]:
@@ -42,7 +62,9 @@ def resolved_places(session: Session, given: Sequence[GivenPlace]) -> list[Place
         file_format = (place["format"] or "").strip().lower() or files["format"]
         if file_format not in get_args(FileFormat):
             file_format, problem = files["format"], problem or "The files_format must be parquet, csv or duckdb."
-        places.append(Place(place["segment"], place["workspace_id"], location, file_format, problem))
+        owner = place["segment"], place["workspace_id"], place["schema_name"], place["client_id"]
+        is_escaped = file_format == "csv" and files["escape_formulas"]
+        places.append(Place(*owner, location or "", cast(FileFormat, file_format), is_escaped, problem))
     return places
 
 
@@ -65,7 +87,7 @@ def _location(project: Path, url: str, folder: str, source: str) -> tuple[str | 
             return None, f"{source} is or holds the project's own folder. Give the workspace a folder of its own."
         # Kept relative, so that a copy of the project has its own and leaves the original's alone.
         return (path.relative_to(project) if path.is_relative_to(project) else path).as_posix(), None
-    if is_plain and (bucket := BUCKET_URL.fullmatch(url)):
+    if is_plain and (bucket := BUCKET_URL.fullmatch(url)) and bucket[1].lower() in SINKS:
         parts = [part for part in [*(bucket[3] or "").split("/"), folder] if part]
         if not {".", ".."}.intersection(parts):
             return "/".join([f"{bucket[1].lower()}://{bucket[2]}", *parts]), None

@@ -1,8 +1,8 @@
-"""A plan's rows where DuckDB can encode them: in a DuckDB warehouse itself, or else spooled to a file on disk."""
+"""Copies' rows where DuckDB can encode them: in a DuckDB warehouse itself, or else spooled to a file on disk."""
 
 import glob
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +10,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from outstage.copies.columns import Choice, Column, literal, quoted
-from outstage.copies.types import Slices
+from outstage.copies.types import CopyRows
 from outstage.run.session import Run
-from outstage.run.types import Relation
 
 FETCH_ROWS = 200
 SPOOL_MEMORY_BYTES = 512_000_000
@@ -22,7 +21,7 @@ FINER_THAN_MICROSECONDS = r"\.\d{6}0*[1-9]"
 
 
 class Source(NamedTuple):
-    """One table's slices."""
+    """Some copies of one snapshot, by their number."""
 
     database: DuckDBPyConnection
     columns: list[Column]
@@ -30,45 +29,45 @@ class Source(NamedTuple):
 
 
 class Sources:
-    def __init__(self, run: Run, plan: Relation, scratch: Path) -> None:
-        self._run, self._plan, self._scratch = run, plan, scratch
+    def __init__(self, run: Run, scratch: Path) -> None:
+        self._run, self._scratch = run, scratch
         self._database: DuckDBPyConnection | None = None
         self._spooled = self._longest_row = 0
 
-    def read(self, table_name: str, snapshot_name: str) -> Source:
-        slices = self._run.api.read_slices(self._plan, table_name, snapshot_name)
-        return self._in_place(slices["selects"]) if "selects" in slices else self._spool(slices)
+    def read(self, snapshot_name: str, field_names: str, copies: Sequence[str]) -> Source:
+        rows = self._run.api.read_copies(snapshot_name, json.loads(field_names), [json.loads(ids) for ids in copies])
+        return self._in_place(rows["selects"]) if "selects" in rows else self._spool(rows)
 
     def close(self) -> None:
         if self._database:
             self._database.close()
 
-    def _in_place(self, selects: dict[int, str]) -> Source:
+    def _in_place(self, selects: list[str]) -> Source:
         database = self._database = self._database or self._run.session.project.connections.further_duckdb()
-        shape = database.sql(next(iter(selects.values())))
+        shape = database.sql(selects[0])
         named = zip(shape.columns, shape.types, strict=True)
         return Source(
             database, [Column(name, [Choice(quoted(name), kind)]) for name, kind in named], selects.__getitem__
         )
 
-    def _spool(self, slices: Slices) -> Source:
+    def _spool(self, rows: CopyRows) -> Source:
         lines, longest = self._scratch / "fetched.jsonl", 0
         with lines.open("w") as file:
-            while rows := slices["cursor"].fetchmany(FETCH_ROWS):
-                texts = [f'{{"cells":{json.dumps(row)}}}\n' for row in rows]
+            while fetched := rows["cursor"].fetchmany(FETCH_ROWS):
+                texts = [f'{{"cells":{json.dumps(row)}}}\n' for row in fetched]
                 longest = max(longest, *map(len, texts))
                 file.writelines(texts)
 
         database = self._database = self._database or duckdb.connect(self._scratch / "spool.duckdb")
         self._spooled, self._longest_row = self._spooled + 1, max(self._longest_row, longest)
         table = f"spool_{self._spooled}"
-        cells = ", ".join(f"cells[{n + 2}] as c{n}" for n in range(len(slices["columns"])))
+        cells = ", ".join(f"cells[{n + 2}] as c{n}" for n in range(len(rows["columns"])))
         database.execute(
             f"""set memory_limit = '{SPOOL_MEMORY_BYTES + ROWS_IN_MEMORY * self._longest_row}B';
             set threads = 2;
             set enable_progress_bar = false;
             create table {table} as
-            select cast(cells[1] as integer) as slice_number, {cells}
+            select cast(cells[1] as integer) as copy_number, {cells}
             from read_ndjson(
                 {literal(glob.escape(str(lines)))},
                 columns = {{'cells': 'varchar[]'}},
@@ -79,9 +78,9 @@ class Sources:
         lines.unlink()
         columns = [
             Column(column["name"], [_parsed(f"c{n}", kind, kind == column["types"][-1]) for kind in column["types"]])
-            for n, column in enumerate(slices["columns"])
+            for n, column in enumerate(rows["columns"])
         ]
-        return Source(database, columns, lambda number: f"select * from {table} where slice_number = {number}")
+        return Source(database, columns, lambda number: f"select * from {table} where copy_number = {number}")
 
 
 def _parsed(text: str, kind: str, is_last: bool) -> Choice:

@@ -1,1 +1,1 @@
-"""Removes rows for good: an erasure, and the pruning of what is retired."""
+"""Takes rows away on request: an erasure, a withdrawal, and the pruning of what is retired."""

@@ -1,9 +1,10 @@
-"""Drops what is retired, from the warehouse and from the files, in an order that is safe to repeat."""
+"""Drops what is retired, from the files and then from the warehouse, in an order that is safe to repeat."""
 
 from collections.abc import Sequence
 
+from outstage.copies.pruning import clear_locations
+from outstage.copies.sync import Files
 from outstage.errors import Refused
-from outstage.run.destinations import purge_files
 from outstage.run.session import Run
 from outstage.run.types import PruneChoice, Pruning
 
@@ -11,40 +12,27 @@ from outstage.run.types import PruneChoice, Pruning
 def find_retired(reader: Run, choice: PruneChoice | None) -> tuple[Pruning, list[str]]:
     """What would be dropped, and the locations that would be cleared."""
     found = reader.api.prune(choice)
-    _record_locations(reader)
-    return found, [row["location"] for row in reader.api.retired_files(choice)["locations"]]
+    Files(reader).record()
+    return found, reader.api.former_locations(choice)
 
 
-def drop_retired(run: Run, choice: PruneChoice | None, has_locations: bool, forgotten: Sequence[str] = ()) -> Pruning:
+def drop_retired(run: Run, choice: PruneChoice | None, forgotten: Sequence[str] = ()) -> Pruning:
     """An object is forgotten only once its files are gone. A former location that fails holds up nothing else."""
-    of_files: list[str] = []
     if forgotten:
-        run.api.forget_locations(forgotten)
-    if has_locations or _writing_segments(run):
-        from outstage.copies.pruning import clear_retired_locations, withdraw_retired_objects
+        run.api.save_locations(forgotten, [], [])
+    run.api.apply_settings(must_be_sound=True)
+    files = Files(run)
+    files.record()
+    former = run.api.former_locations(choice)
+    failures = clear_locations(files, former) if former else []
 
-        run.api.record_retirements()
-        _record_locations(run)
-        withdrawing = [] if choice else _writing_segments(run)
-        of_objects = [failure for name in withdrawing for failure in withdraw_retired_objects(run, name)]
-        of_files = clear_retired_locations(run, choice)
-        _require_none([*of_objects, *of_files] if of_objects else [])
-        # The files of a former parent.
-        of_files = of_files or [failure for _, _, failure in purge_files(run) if failure]
+    files = Files(run)
+    files.sync(drops_retired=not choice)
+    if unfinished := [cause for name, cause in files.unfinished().items() if name not in former]:
+        _require_none([*failures, *unfinished])
     found = run.api.prune(choice)
-    _require_none([*of_files, *(f"{each['schema_name']}: {each['message']}" for each in found["failures"])])
+    _require_none([*failures, *(f"{each['schema_name']}: {each['message']}" for each in found["failures"])])
     return found
-
-
-def _writing_segments(run: Run) -> list[str]:
-    return [name for name, segment in run.session.segments.items() if segment["writes_files"]]
-
-
-def _record_locations(run: Run) -> None:
-    for name in _writing_segments(run):
-        from outstage.copies.pruning import record_locations
-
-        record_locations(run, name)
 
 
 def _require_none(failures: list[str]) -> None:

@@ -13,7 +13,7 @@ from outstage.events.datahub import DataHub, Reply, Verdict
 from outstage.events.receipts import Receipts
 from outstage.run.jobs import Outcome, add_warning, new_part
 from outstage.run.session import Run
-from outstage.run.types import DatasetSettings, DeliverySurvey, EventBody, Outbox, Part, PendingDelete
+from outstage.run.types import DatasetSettings, EventBody, Outbox, Part, PendingDelete
 
 PAGE_EVENTS = 50_000
 DELETE_BATCH = 1_000
@@ -52,17 +52,7 @@ def cause_of(reply: Reply, event_body: str) -> str | None:
     return re.sub(r"\w+([.:/-]\w+)*", masked, reply.error) if reply.error else None
 
 
-def require_same_provider(run: Run, dataset: DatasetSettings) -> DeliverySurvey | None:
-    """The same statement learns what is due. That holds until events or replies change."""
-    if not run.session.is_sending(dataset):
-        return None
-    survey = run.api.survey_delivery(dataset["name"])
-    if survey["refusal"]:
-        raise Refused(f"Dataset {dataset['name']}: {survey['refusal']}")
-    return survey
-
-
-def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings, survey: DeliverySurvey | None = None) -> None:
+def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings) -> None:
     name, settings = dataset["name"], dataset["deliver"]
     outcome.working_on = f"{name}/delivery"
     target = run.session.settings["target"]
@@ -74,7 +64,7 @@ def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings, survey: Delive
         outcome.add(new_part(outcome.working_on, **run.api.delivery_backlog(name, outcome.row_outcomes)))
     else:
         with closing(DataHub(settings)) as api:
-            outbox = run.api.open_outbox(name, survey or run.api.survey_delivery(name))
+            outbox = run.api.open_outbox(name)
             outcome.add(Delivery(run, name, api, outbox, settings["batch_size"]).send())
 
 

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
-from outstage.errors import MacroError
+from outstage.errors import MacroError, Refused
 from outstage.events.window import Period, Window, backfill_command, next_window, remaining_gaps
+from outstage.output import problem_list
 from outstage.run.clock import short_text
 from outstage.run.jobs import Outcome, add_warning
 from outstage.run.session import Run
@@ -61,3 +62,8 @@ def _ingest(
         "has_change": ingestion["part"]["updated"],
         "has_expired_windows": coverage["has_expired_windows"],
     }
+
+
+def require_same_provider(run: Run, dataset: DatasetSettings) -> None:
+    if run.session.is_sending(dataset) and (problems := run.api.delivery_problems(dataset["name"])):
+        raise Refused(f"Dataset {dataset['name']}: {problem_list(problems)}")

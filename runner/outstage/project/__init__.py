@@ -123,11 +123,10 @@ class DbtProject:
         if bound is None or bound[0] is not adapter:
             # A copy, because from dbt 1.12 on the namespace is a view of the manifest.
             macros = dict(adapter.execute_macro("package_macros", macro_resolver=self._manifest, project=PACKAGE))
-            # dbt would make a macro's Jinja module, and resolve a dispatch, again for each of many thousand calls.
+            # dbt would make a macro's Jinja module again for each of many thousand calls.
             for macro in macros.values():
                 macro.get_macro = functools.cache(macro.get_macro)
-            macros["dialect"].context[PACKAGE] = macros
-            macros["dialect"] = functools.cache(macros["dialect"])
+            macros["package_macros"].context[PACKAGE] = macros
             bound = self._bound = (adapter, macros)
         return bound[1]
 

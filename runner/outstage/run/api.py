@@ -1,12 +1,12 @@
-"""The runner's side of macros/api: one typed method for each macro there."""
+"""The runner's side of macros/queries/api: one typed method for each macro there."""
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from outstage.alerts.types import News, Sign
+from outstage.alerts.types import News, ShownSymptom
 from outstage.copies import types as file_types
 from outstage.events.window import Period
 from outstage.run import types
@@ -90,9 +90,6 @@ class Api:
     def export_inputs(self, name: str, with_stage: bool = True) -> list[str]: ...
 
     @macro
-    def stage_models(self, name: str) -> dict[str, str]: ...
-
-    @macro
     def validate(self, name: str) -> types.Validation: ...
 
     # alerts.sql
@@ -105,7 +102,7 @@ class Api:
 
     @macro
     def record_alerts(
-        self, endpoints: Sequence[str], signs: Sequence[Sign], whole_runs: Sequence[tuple[str, types.Status]]
+        self, endpoints: Sequence[str], symptoms: Sequence[ShownSymptom], whole_runs: Sequence[tuple[str, types.Status]]
     ) -> list[News]: ...
 
     @macro
@@ -122,14 +119,14 @@ class Api:
     ) -> types.Ingestion: ...
 
     @macro
-    def plan_delete(
+    def find_deletion(
         self,
         name: str,
         ids: Sequence[str],
         period: Period | None,
         orphaned: bool,
         labels: Sequence[tuple[str, str]] = (),
-    ) -> types.DeletePlan | None: ...
+    ) -> types.Deletion | None: ...
 
     @macro
     def delete_events(self, name: str, events: types.Relation, labels: Sequence[tuple[str, str]] = ()) -> None: ...
@@ -146,10 +143,7 @@ class Api:
     def stranded_deletes(self) -> list[types.StrandedDeletes]: ...
 
     @macro
-    def survey_delivery(self, name: str) -> types.DeliverySurvey: ...
-
-    @macro
-    def open_outbox(self, name: str, survey: types.DeliverySurvey) -> types.Outbox: ...
+    def open_outbox(self, name: str) -> types.Outbox: ...
 
     @macro
     def close_outbox(self, outbox: types.Outbox) -> None: ...
@@ -178,30 +172,29 @@ class Api:
     def workspace_segments(self) -> dict[str, str]: ...
 
     @macro
+    def folded(self, names: Sequence[str]) -> list[str]: ...
+
+    @macro
     def stage_names(self, name: str) -> list[str]: ...
 
     @macro
-    def purge_hidden(self, name: str) -> None: ...
+    def stage_models(self, name: str) -> dict[str, list[str]]: ...
 
     @macro
-    def apply_registry(self, name: str) -> types.AppliedRegistry: ...
+    def apply_settings(self, must_be_sound: bool = False) -> types.Withdrawal: ...
 
     @macro
-    def distribute(
+    def sync(
         self,
         name: str,
         is_full: bool,
         workspaces: Sequence[str],
         reset: Sequence[str],
-        applied: types.AppliedRegistry | None,
-        failed_inputs: dict[str, str],
-    ) -> None: ...
+        failed_inputs: Mapping[str, str],
+    ) -> types.Synced: ...
 
     @macro
     def check_unpublished(self, name: str) -> list[types.Finding]: ...
-
-    @macro
-    def record_retirements(self) -> None: ...
 
     @macro
     def prune(self, choice: types.PruneChoice | None = None) -> types.Pruning: ...
@@ -209,81 +202,54 @@ class Api:
     # erase.sql
 
     @macro
-    def plan_erasure(
+    def search_erasure(
         self, client_id: str | None, object_name: str | None, conditions: Sequence[tuple[str, str]]
-    ) -> types.ErasurePlan | types.Refusal: ...
+    ) -> types.ErasureSearch | types.Refusal: ...
 
     @macro
-    def erase(self, plan: types.ErasurePlan) -> types.Erased: ...
+    def erase(self, search: types.ErasureSearch) -> types.Removed: ...
 
     @macro
-    def unerased_places(self, plan: types.ErasurePlan) -> list[types.Finding]: ...
+    def narrowed_places(self) -> list[str]: ...
 
     @macro
     def client_standing(self, client_id: str) -> types.ClientStanding: ...
 
+    @macro
+    def loaded_objects(self) -> dict[str, list[str]]: ...
+
+    @macro
+    def withdraw_object(self, object_name: str) -> types.Removed: ...
+
     # files.sql
 
     @macro
-    def given_places(self) -> list[file_types.GivenPlace]: ...
+    def given_places(self) -> file_types.GivenPlaces: ...
 
     @macro
-    def check_locations(self, name: str, places: Sequence[file_types.Place]) -> types.Relation: ...
+    def locations(self) -> list[dict[str, Any]]: ...
 
     @macro
-    def wanted_locations(self, wanted: types.Relation) -> list[file_types.WantedLocation]: ...
+    def former_locations(self, choice: types.PruneChoice | None) -> list[str]: ...
 
     @macro
-    def record_locations(self, name: str, wanted: types.Relation) -> None: ...
+    def files(self) -> list[tuple[Any, ...]]: ...
 
     @macro
-    def plan_purge(self) -> file_types.PurgePlan | None: ...
+    def entitlements(self, tables: types.Relation) -> list[tuple[Any, ...]]: ...
 
     @macro
-    def due_locations(self, request: file_types.FileRequest) -> list[file_types.DueLocation]: ...
-
-    @macro
-    def check_sightings(
-        self, wanted: types.Relation, sightings: Sequence[file_types.Sighting]
-    ) -> list[file_types.LocationProblem]: ...
-
-    @macro
-    def record_sightings(
-        self, wanted: types.Relation, sightings: Sequence[file_types.Sighting], is_withdrawal: bool = False
-    ) -> list[file_types.LocationProblem]: ...
-
-    @macro
-    def claim_files(self, request: file_types.FileRequest) -> file_types.FilePlan: ...
-
-    @macro
-    def read_slices(self, plan: types.Relation, table_name: str, snapshot_name: str) -> file_types.Slices: ...
-
-    @macro
-    def claim_manifests(self, plan: types.Relation, entries: Sequence[file_types.ManifestEntry]) -> None: ...
-
-    @macro
-    def litter(self) -> list[file_types.StoredFile]: ...
-
-    @macro
-    def forget_litter(self, locations: Sequence[str]) -> None: ...
-
-    @macro
-    def hand_over_locations(self, wanted: types.Relation, failed: Sequence[str]) -> None: ...
-
-    @macro
-    def record_file_results(
-        self,
-        name: str,
-        wanted: types.Relation,
-        outcomes: Sequence[file_types.FileOutcome],
-        workspaces: Sequence[str],
+    def save_locations(
+        self, names: Sequence[str], locations: Sequence[Sequence[object]], files: Sequence[Sequence[object]]
     ) -> None: ...
 
     @macro
-    def retired_files(self, choice: types.PruneChoice | None = None) -> file_types.RetiredFiles: ...
+    def read_copies(
+        self, snapshot_name: str, field_names: Sequence[str], copies: Sequence[Sequence[str]]
+    ) -> file_types.CopyRows: ...
 
     @macro
-    def forget_locations(self, locations: Sequence[str]) -> None: ...
+    def record_file_results(self, name: str, results: Sequence[file_types.FileResult], is_partial: bool) -> None: ...
 
     # status.sql
 

@@ -13,7 +13,7 @@ class Interrupts:
         self.is_open = False
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def deferred(self) -> Iterator[None]:
         """Notes signals instead of dying of them."""
         handlers = {signal.SIGINT: self._on_interrupt, signal.SIGTERM: self._on_terminate}
         previous = {number: signal.signal(number, handler) for number, handler in handlers.items()}

@@ -17,6 +17,8 @@ from outstage.run.progress import progress_of
 from outstage.run.session import Run, Session, new_run_id
 from outstage.run.types import Counts, Ingested, Part, Relation, Status, Summary
 
+MENDS = {"erase": "Run the erasure again.", "withdraw": "Run the withdrawal again."}
+
 
 def new_part(name: str, failure: str | None = None, **counts: Unpack[Counts]) -> Part:
     status: Status = "Fail" if failure else "Success"
@@ -74,7 +76,7 @@ def writing(session: Session) -> Iterator[list[str]]:
                 raise BadSetup(f"Cannot migrate Outstage's tables. Mend this and run again. {error.message}") from None
         dead_runs = api.unfinished_runs()
         for dead in dead_runs:
-            mend = "Run the erasure again." if dead["export_id"].endswith(":erase") else "Later runs redo its work."
+            mend = MENDS.get(dead["export_id"].partition(":")[2], "Later runs redo its work.")
             message = f"The run ({dead['holder']}) was killed before it wrote its summary. {mend}"
             outcome = Outcome(dead["export_id"], [new_part(dead["export_id"], message)])
             # When it died is unknown, and a later end would sort it after the run that follows it.

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from outstage.errors import BadSetup, Busy, MacroError
 from outstage.run import types
 from outstage.run.clock import time_text
-from outstage.run.session import Hold, Run, Session, new_run_id
+from outstage.run.session import Run, Session, Tenure, new_run_id
 
 RENEWALS_PER_LEASE = 4
 SECONDS_BETWEEN_CHECKS = 0.1
@@ -34,14 +34,14 @@ def leased(session: Session) -> Iterator[None]:
     try:
         # Only a session that opens after the last holder's commits is sure to see them.
         session.project.connections.reconnect()
-        session.hold = lease
+        session.tenure = lease
         session.prepare_connection()
         if lease.is_lost:
             raise _busy(Run(session).api.read_lease())
         lease.keep()
         yield
     finally:
-        session.hold = Hold()
+        session.tenure = Tenure()
         lease.release()
 
 
@@ -54,7 +54,7 @@ def _busy(row: types.Lease | None) -> Busy:
     )
 
 
-class Lease(Hold):
+class Lease(Tenure):
     def __init__(self, session: Session, seconds: int) -> None:
         self._session = session
         self._api = Run(session).api
@@ -73,7 +73,7 @@ class Lease(Hold):
         if former is None:
             table = self._session.shared_context["state"]["lease"]
             raise BadSetup(f"{table} has lost its row. Drop the table, and the next run creates it again.")
-        if former["is_held"]:
+        if former["is_taken"]:
             raise _busy(former)
         self._cancel_queries_of(former)
         if not self._api.claim_lease(self._token, holder_name(), former["token"]):

@@ -1,4 +1,4 @@
-"""Sends a plan's DDL on the profile's `threads` connections, and stops them all when the run stops."""
+"""Sends DDL on the profile's `threads` connections, and stops them all when the run stops."""
 
 import contextvars
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ SECONDS_BETWEEN_CANCELS = 2
 
 
 class Senders:
-    """For one plan: only a session that opens after a snapshot is written is sure to see its rows."""
+    """For one list of actions: only a session that opens after a snapshot is written is sure to see its rows."""
 
     def __init__(self, run: "Run", row_count: int) -> None:
         self._api, self._session = run.api, run.session
@@ -48,11 +48,11 @@ class Senders:
             else:
                 for index in range(len(scripts)):
                     send_here(index)
-            self._session.hold.check_deadline()
+            self._session.tenure.check_deadline()
         except KeyboardInterrupt:
             self._interrupts.note()
             self._cancel(futures)
-        if self._session.hold.is_lost:  # The state may be another run's by now, so nothing is recorded.
+        if self._session.tenure.is_lost:  # The state may be another run's by now, so nothing is recorded.
             raise KeyboardInterrupt
         return outcomes
 
@@ -64,19 +64,19 @@ class Senders:
         is_settled = not self._busy_ids
         for connection in self._connections:
             self._warehouse.close(connection)
-        if self._connections and is_settled and not self._session.hold.is_lost:
-            self._session.hold.list_sessions()
+        if self._connections and is_settled and not self._session.tenure.is_lost:
+            self._session.tenure.list_sessions()
 
     def _submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
         # dbt keeps its invocation in context variables, which a new thread lacks.
         return self._pool.submit(contextvars.copy_context().run, work, *arguments)
 
     def _open(self) -> None:
-        """Taking access away must not wait for a sign-in, so the plan makes do with the connections that open."""
+        """Taking access away must not wait for a sign-in, so it makes do with the connections that open."""
         wait([self._submit(self._add_connection) for _ in range(self.count)])
         self.count = len(self._connections) or 1
         if self._connections:
-            self._session.hold.list_sessions([self._warehouse.session_id(each) for each in self._connections])
+            self._session.tenure.list_sessions([self._warehouse.session_id(each) for each in self._connections])
 
     def _add_connection(self) -> None:
         connection = self._warehouse.open_further()
@@ -101,7 +101,7 @@ class Senders:
 
     def _send(self, send: Send, script: Sequence[str]) -> Attempt | None:
         for statement in script:
-            self._session.hold.check_deadline()
+            self._session.tenure.check_deadline()
             if self._interrupts.is_stopping:
                 return None
             try:

@@ -28,8 +28,8 @@ def new_run_id() -> str:
     return f"{time.time_ns():016x}{secrets.token_hex(4)}"
 
 
-class Hold:
-    """A run's hold on the warehouse. Only a lease can be lost, or needs to know the run's sessions."""
+class Tenure:
+    """A run's standing as the warehouse's one writer. Only a lease can be lost, or needs to know the run's sessions."""
 
     is_lost = False
 
@@ -37,19 +37,19 @@ class Hold:
         """Names the sessions whose queries a run that takes over must cancel: this thread's, and these."""
 
     def check_deadline(self) -> None:
-        """Stops the run if its hold may have run out."""
+        """Stops the run if its standing may have run out."""
 
 
 class Session:
     def __init__(self, project: DbtProject, interrupts: Interrupts) -> None:
         self.project = project
         self.interrupts = interrupts
-        self.hold = Hold()
+        self.tenure = Tenure()
         try:
             self.shared_context: SharedContext = project.call("shared_context", {})
         except MacroError as error:
             raise BadSetup(f"The settings cannot be read. {error.message}") from None
-        self.cache = self.shared_context["cache"]
+        self.done: dict[str, Any] = {}  # What the macros read or do only once in a command.
         self.settings = self.shared_context["settings"]
         self.datasets = self.settings["datasets"]
         self.segments = self.settings["segments"]
@@ -92,9 +92,9 @@ class Session:
 
     def accept(self, names: Sequence[str], known: Sequence[str], noun: str) -> None:
         """Lets the held changes of these objects or datasets through, for this command."""
-        lowercase = [name.lower() for name in names]
-        self.require_exports(lowercase, [name.lower() for name in known], noun)
-        self.settings["accepted"] += lowercase
+        api = Run(self).api
+        self.require_exports(api.folded(names), api.folded(known), noun)
+        self.settings["accepted"] += api.folded(names)
 
     def is_sending(self, dataset: DatasetSettings) -> bool:
         """Whether the dataset delivers on this target."""
@@ -106,7 +106,7 @@ class Session:
     def prepare_connection(self) -> None:
         """For a new connection that will write."""
         Run(self).api.begin_session()
-        self.hold.list_sessions()
+        self.tenure.list_sessions()
 
     def inspect_state(self) -> StateInspection:
         """Notes the state's problems. State in a newer format cannot even be read."""
@@ -132,6 +132,8 @@ class Run:
         self.id = run_id or new_run_id()
         self.now: datetime = clock.now()
         self.dry_run = dry_run
+        # A dry run changes only its own copy of the state, so what it has done holds for no other run.
+        self.done: dict[str, Any] = {} if dry_run else session.done
         self.progress: Reporter = lambda label, done, total: None
         self.api = Api(lambda macro, **arguments: self.call(macro, run=self._context(), **arguments))
         self._state = session.shared_context["state"]
@@ -158,6 +160,7 @@ class Run:
             "id": self.id,
             "now": self.now,
             "dry_run": self.dry_run,
+            "done": self.done,
             "state": self._state,
             "work_tables": self._work_tables,
             "catch": self._catch,
@@ -183,7 +186,7 @@ class Run:
 def open_session(options: DbtOptions) -> Iterator[Session]:
     clock.now()  # A bad OUTSTAGE_NOW should not wait for the parse.
     interrupts = Interrupts()
-    with interrupts.held():
+    with interrupts.deferred():
         project = DbtProject(options)
         try:
             yield Session(project, interrupts)

@@ -35,6 +35,7 @@ FileFormat = Literal["parquet", "csv", "duckdb"]
 class FilesSettings(TypedDict):
     url: str | None
     format: FileFormat
+    escape_formulas: bool
 
 
 class SegmentSettings(TypedDict):
@@ -63,7 +64,6 @@ class Settings(TypedDict):
 class SharedContext(TypedDict):
     settings: Settings
     state: dict[str, Relation]
-    cache: dict[str, Any]
 
 
 class Attempt(TypedDict):
@@ -77,6 +77,7 @@ class RunContext(SharedContext):
     id: str
     now: datetime
     dry_run: bool
+    done: dict[str, Any]
     work_tables: dict[str, Relation]
     catch: Callable[[Callable[..., object], list[object]], Attempt]
     progress: Callable[[str, int, int | None], None]
@@ -107,7 +108,7 @@ class Lease(TypedDict):
     holder: str | None
     expires_at: datetime | None
     session_ids: str | None  # Separated by commas.
-    is_held: bool
+    is_taken: bool
     is_abandoned: bool
 
 
@@ -154,6 +155,8 @@ class Part(Warned, Counts):
     name: str
     status: Status
     message: str | None
+    code: NotRequired[str | None]
+    subject: NotRequired[str | None]  # The stage object, if the fault is its own.
 
 
 class Summary(TypedDict):
@@ -196,7 +199,7 @@ class Ingested(TypedDict):
     has_expired_windows: bool
 
 
-class DeletePlan(TypedDict):
+class Deletion(TypedDict):
     events: Relation
     matches: int
     samples: int
@@ -209,10 +212,6 @@ class Backlog(TypedDict):
     events_pending: int
     deletes_pending: int
     events_set_aside: int
-
-
-class DeliverySurvey(TypedDict):
-    refusal: str | None
 
 
 class Outbox(TypedDict):
@@ -240,14 +239,19 @@ class StrandedDeletes(TypedDict):
     deletes: int
 
 
-class AppliedRegistry(TypedDict):
-    failures: Relation
-    may_have_tainted_files: bool
-
-
-class PruneFailure(TypedDict):
+class FailedAction(TypedDict):
     schema_name: str
     message: str
+
+
+class Withdrawal(TypedDict):
+    failures: list[FailedAction]
+    narrowed_files: list[str]  # The locations that hold more than they may.
+
+
+class Synced(TypedDict):
+    tables: Relation
+    narrowed_files: list[str]
 
 
 class Pruning(TypedDict):
@@ -255,7 +259,7 @@ class Pruning(TypedDict):
     objects: list[str]
     tables: int
     other_tables: list[str]  # Those whose workspace and object are not retired.
-    failures: list[PruneFailure]
+    failures: list[FailedAction]
 
 
 class PruneChoice(TypedDict):
@@ -269,28 +273,33 @@ class Refusal(TypedDict):
     refusal: str
 
 
-class ErasurePlan(TypedDict):
-    """See plan_erasure in macros/erase/plan.sql, whose other keys only macros read."""
+class ErasureSearch(TypedDict):
+    """See search_erasure, whose other keys only macros read."""
 
     refusal: None
     segments: list[str]
     row_count: int
-    unsearched: list[str]
+    unsearched: list[Finding]
     warnings: list[Finding]
 
 
-class ErasedPlace(TypedDict):
+class Touched(TypedDict):
     segment: str
-    kind: Literal["snapshot", "table", "view", "files", "retired table", "dropped table"]
+    kind: Literal["snapshot", "table", "view", "files", "retired table"]
     place: str
     row_count: int
+
+
+class TouchedPlace(Touched):
+    is_emptied: bool  # It had nothing to be made from.
+
+
+class ReceiptLine(Touched):
     file_count: int | None
 
 
-class Erased(TypedDict):
-    receipt: list[ErasedPlace]
-    emptied: int
-    failures: list[PruneFailure]
+class Removed(Withdrawal):
+    receipt: list[TouchedPlace]
 
 
 class ClientStanding(TypedDict):

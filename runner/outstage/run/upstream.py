@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from outstage.errors import MacroError, Refused
 from outstage.project.building import EVENTS, HOOKS, Failure
-from outstage.run.destinations import destinations_of, purge_files, take_away
+from outstage.run.segments import withdraw
 from outstage.run.session import Run
 
 
 def event_readers(run: Run, segment: str) -> list[str]:
     """The segment's objects whose models read the events."""
     models = run.api.stage_models(segment)
-    return [name for name, node_id in models.items() if EVENTS in run.session.project.upstream([node_id])]
+    return [name for name, node_ids in models.items() if EVENTS in run.session.project.upstream(node_ids)]
 
 
 class UpstreamBuilds:
@@ -29,7 +29,8 @@ class UpstreamBuilds:
         needs = {HOOKS, *run.session.project.upstream(self._inputs[name])}
         if failure := next((failure for failure in self._failures[name] if failure.subjects & needs), None):
             if (segment := run.session.segments.get(name)) and segment["publishes"]:
-                self._apply_sound_registry(name, run)
+                with suppress(MacroError):  # The build's failure is the one to report.
+                    withdraw(run, name)
             raise Refused(failure.message)
 
     def _build_with(self, name: str, run: Run) -> None:
@@ -41,16 +42,11 @@ class UpstreamBuilds:
         failures = project.build(node_ids, name in self._datasets, lambda activity: run.progress(activity, 0, None))
         self._failures |= dict.fromkeys(exports, failures)
         run.session.prepare_connection()
-        run.session.cache.pop("registries", None)
-
-    def _apply_sound_registry(self, segment: str, run: Run) -> None:
-        """A workspace that changed hands is emptied, and a hidden column purged, though its stage did not build."""
-        registry = run.session.project.upstream(run.api.export_inputs(segment, with_stage=False))
-        with suppress(MacroError):  # The build's failure is the one to report.
-            if not any(failure.subjects and failure.involved <= registry for failure in self._failures[segment]):
-                applied, purged = take_away(run, segment)
-                for destination in destinations_of(run, segment, applied, purged=purged):
-                    destination.prepare()
-            else:
-                run.api.purge_hidden(segment)
-                purge_files(run)
+        run.done.clear()
+        run.done["failed_registries"] = {
+            segment: failure.message
+            for segment in (run.session.segments if failures else [])
+            for registry in [project.upstream(run.api.export_inputs(segment, with_stage=False))]
+            for failure in failures
+            if failure.subjects and failure.involved <= registry
+        }

@@ -40,6 +40,7 @@ class PartFailure(TypedDict):
     name: str
     part_count: int
     message: str
+    subject: str | None
 
 
 class SegmentHealth(TypedDict):

@@ -15,7 +15,7 @@ from dbt.adapters.sql.connections import SQLConnectionManager
 from dbt.cli.main import cli as dbt
 
 from outstage.cli import main
-from outstage.copies.stores import Bucket, Folder
+from outstage.copies.sinks.stores import Bucket, Folder
 
 # Forked from a server that has dbt loaded and warm, so a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -40,7 +40,7 @@ def _die_among_files(step, seconds):
         setattr(owner, name, counted)
 
     count(SQLConnectionManager, "add_query")
-    for store, name in itertools.product([Folder, Bucket], ["read_manifest", "put", "delete"]):
+    for store, name in itertools.product([Folder, Bucket], ["read_manifest", "put", "withdraw"]):
         count(store, name)
 
 

@@ -14,17 +14,12 @@
             where tables.is_needed and existing.kind is null
         )
 
-    select
-        case
-            when {{ outstage.any_row("table_name = 'export_summary'") }} then 'lost_summary' else 'lost_table'
-        end as code,
-        {{ outstage.literal(place) }} as subject,
-        {{ outstage.say(
-            "The state in {place} has lost {names}, so nothing was loaded. Restore what is missing from a backup, or"
-            ~ " rebuild what the other tables can tell: dbt run-operation outstage.rebuild_state",
-            place=outstage.literal(place),
-            names=outstage.joined_text("lower(identifier)", ", ", "identifier"),
-        ) }} as message
-    from lost
-    having count(*) > 0
+    {% for code, summaries in {"lost_table": 0, "lost_summary": 1}.items() %}
+        select
+            {{ outstage.finding(code, outstage.literal(place), names=outstage.joined_text("lower(identifier)", ", ", "identifier")) }}
+        from lost
+        having
+            count(*) > 0 and count(case when table_name = 'export_summary' then 1 end) = {{ summaries }}
+            {{ "union all" if not loop.last }}
+    {% endfor %}
 {% endmacro %}

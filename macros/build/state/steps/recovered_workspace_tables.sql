@@ -1,9 +1,8 @@
 {#
-    The tables that the last load is known to have written, and the workspaces' summaries. Each is pending, so the next
-    run publishes it again.
+    The tables that the last load is known to have written, and the workspaces' summaries. Nothing says what each was made
+    from, so the next run makes it again.
 #}
 {% macro recovered_workspace_tables(load_results, workspaces, objects, workspace_summaries, catalog) %}
-    {% set summary = outstage.summary_view() %}
     with
         written as (
             select results.segment, results.schema_name, objects.table_name, objects.identifier, objects.snapshot_name
@@ -13,7 +12,9 @@
             where results.row_count is not null
             union all
             select
-                segment, schema_name, {{ outstage.literals([summary.table_name, summary.identifier, summary.source]) }}
+                segment,
+                schema_name,
+                {{ outstage.literals(["export_summary", outstage.stored_name("export_summary"), outstage.summary_source()]) }}
             from {{ workspaces }} as workspaces
             where {{ outstage.owner_of("workspaces") }} in (select owner from {{ workspace_summaries }} as summaries)
         )

@@ -9,6 +9,5 @@
         snowflake_share,
         false as is_retired,
         false as created_schema
-    from {{ workspace_tables }} as held
-    qualify row_number() over (partition by schema_name order by loaded_at desc nulls last, table_name) = 1
+    from ({{ outstage.first_rows(workspace_tables, "schema_name", "loaded_at desc nulls last, table_name") }}) as latest
 {% endmacro %}

@@ -4,6 +4,6 @@
     from {{ catalog }} as existing
     inner join {{ workspaces }} as workspaces on existing.schema_name = workspaces.schema_name
     left join
-        {{ workspace_tables }} as held on {{ outstage.agreeing("existing", "held", ["schema_name", "identifier"]) }}
-    where held.schema_name is null and existing.identifier in (select identifier from {{ objects }} as objects)
+        {{ workspace_tables }} as stored on {{ outstage.agreeing("existing", "stored", ["schema_name", "identifier"]) }}
+    where stored.schema_name is null and existing.identifier in (select identifier from {{ objects }} as objects)
 {% endmacro %}

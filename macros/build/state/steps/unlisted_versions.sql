@@ -6,7 +6,7 @@
             from {{ objects }} as objects
             union all
             select segment, table_name, snapshot_name
-            from {{ workspace_tables }} as held
+            from {{ workspace_tables }} as stored
             where load_as = 'view'
         )
 

@@ -4,7 +4,11 @@
 #}
 {% macro missed_failures(summaries, first_run_id) %}
     select run_id
-    from {{ summaries }} as summaries
-    where run_id >= {{ outstage.literal(first_run_id) }} and status = 'Fail' and not contains(export_id, ':')
-    qualify row_number() over (partition by export_id order by run_id desc) <= 5
+    from
+        (
+            select run_id, row_number() over (partition by export_id order by run_id desc) as recency
+            from {{ summaries }} as summaries
+            where run_id >= {{ outstage.literal(first_run_id) }} and status = 'Fail' and export_id not like '%:%'
+        ) as failures
+    where recency <= 5
 {% endmacro %}

@@ -1,22 +1,22 @@
 {#
-    The failures and warnings of outstage_alerts once the signs are in. Only a whole run can end a failure, and only a
+    The failures and warnings of outstage_alerts once the symptoms are in. Only a whole run can end a failure, and only a
     whole success can end a warning, since a run that fails may not get as far as its warnings.
 #}
-{% macro updated_alerts(alerts, signs, whole_runs, now) %}
+{% macro updated_alerts(alerts, symptoms, whole_runs, now) %}
     {% set keys = ["endpoint", "export_id", "kind", "code"] %}
     with
         seen as (
             select
                 marks.endpoint,
-                signs.export_id,
-                signs.kind,
-                signs.code,
-                max(signs.run_id) as run_id,
-                {{ outstage.any_row("signs.is_own") }} as is_current
+                symptoms.export_id,
+                symptoms.kind,
+                symptoms.code,
+                max(symptoms.run_id) as run_id,
+                {{ outstage.any_row("symptoms.is_own") }} as is_current
             from {{ alerts }} as marks
-            cross join {{ signs }} as signs
-            where marks.kind = 'mark' and (signs.is_own or signs.run_id >= marks.run_id)
-            group by marks.endpoint, signs.export_id, signs.kind, signs.code
+            cross join {{ symptoms }} as symptoms
+            where marks.kind = 'mark' and (symptoms.is_own or symptoms.run_id >= marks.run_id)
+            group by marks.endpoint, symptoms.export_id, symptoms.kind, symptoms.code
         ),
 
         known as (select * from {{ alerts }} as alerts where kind <> 'mark'),

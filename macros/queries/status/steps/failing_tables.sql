@@ -1,6 +1,7 @@
 {# The workspace tables whose latest load failed, less retired ones, which no run will mend. #}
 {% macro failing_tables(load_results, workspaces, objects) %}
-    select results.segment, results.workspace_id, results.schema_name, results.table_name, results.message
+    select
+        results.segment, results.workspace_id, results.schema_name, results.table_name, results.message, results.subject
     from {{ load_results }} as results
     inner join
         {{ workspaces }} as workspaces on {{ outstage.agreeing("results", "workspaces", ["segment", "schema_name"]) }}

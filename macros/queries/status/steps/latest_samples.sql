@@ -1,11 +1,16 @@
 {# A few skipped rows for each reason, from the last run that met it. Values are text, as JSON has no NaN. #}
 {% macro latest_samples(skipped_rows, dataset_name, limit) %}
     with
-        latest as (
-            select *
+        ranked as (
+            select *, dense_rank() over (partition by reason order by recorded_at desc, run_id desc) as recency
             from {{ skipped_rows }} as skipped_rows
             where dataset = {{ outstage.literal(dataset_name) }}
-            qualify dense_rank() over (partition by reason order by recorded_at desc, run_id desc) = 1
+        ),
+
+        latest as (
+            select *, row_number() over (partition by reason order by event_time desc nulls last, event_id) as place
+            from ranked
+            where recency = 1
         )
 
     select
@@ -16,8 +21,6 @@
             , left(latest.{{ column }}, 500) as {{ column }}
         {% endfor %}
     from latest
-    qualify
-        row_number() over (partition by reason order by latest.event_time desc nulls last, latest.event_id)
-        <= {{ limit }}
+    where place <= {{ limit }}
     order by 1, 2 desc nulls last
 {% endmacro %}

@@ -2,7 +2,7 @@
     The tables that each workspace's manifest lists. A file has no watermark of its own, so it takes that of its slice
     while the two hold the same rows.
 #}
-{% macro listed_tables(workspaces, descendants, location_freshness, locations, files, objects, slices) %}
+{% macro listed_tables(workspaces, entitlements, location_freshness, locations, files) %}
     select
         workspaces.segment,
         workspaces.schema_name,
@@ -20,7 +20,7 @@
     inner join {{ locations }} as locations on places.location = locations.location
     inner join {{ files }} as files on {{ outstage.agreeing("locations", "files", ["location", "manifest_sha256"]) }}
     inner join
-        ({{ outstage.workspace_slices(workspaces, descendants, objects, slices) }}) as offered
+        {{ entitlements }} as offered
         on workspaces.schema_name = offered.schema_name
         and files.table_name = offered.table_name
 {% endmacro %}

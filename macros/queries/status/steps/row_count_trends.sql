@@ -15,10 +15,12 @@
                 row_count,
                 case when changed_at < {{ start }} then {{ start }} else changed_at end as start_at,
                 case when changed_at >= {{ start }} then previous_count end as previous_count
-            from {{ row_counts }} as counts
-            qualify
-                counts.changed_at >= {{ start }}
-                or row_number() over (partition by {{ table }} order by change_number desc) = 1
+            from
+                (
+                    select *, row_number() over (partition by {{ table }} order by change_number desc) as recency
+                    from {{ row_counts }} as counts
+                ) as counts
+            where changed_at >= {{ start }} or recency = 1
         ),
 
         dated as (select *, {{ outstage.period_number(origin, seconds) }} as period_number from changes),
@@ -48,21 +50,17 @@
                 {{ table }},
                 max(first_count) as first_count,
                 {{ outstage.joined_text(
-                    outstage.say("{period_number} {highest} {lowest} {last_count}"), ",", "period_number"
-                ) }} as trend
+                    "concat_ws(' ', cast(period_number as varchar), cast(highest as varchar), cast(lowest as varchar), cast(last_count as varchar))", ",", "period_number"
+                ) }}
+                as trend
             from periods
             group by {{ table }}
         ),
 
         drops as (
-            select *
-            from changes
-            where row_count < previous_count
-            qualify
-                row_number() over (
-                    partition by {{ table }} order by row_count / nullif(previous_count, 0), change_number desc
-                )
-                = 1
+            {{ outstage.first_rows(
+                outstage.rows_where("changes", "row_count < previous_count"), table, "1.0 * row_count / nullif(previous_count, 0), change_number desc"
+            ) }}
         )
 
     select trends.*, drops.previous_count as dropped_from, drops.row_count as dropped_to, drops.start_at as dropped_at

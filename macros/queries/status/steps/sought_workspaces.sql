@@ -4,6 +4,10 @@
     {% set has_the_id = "lower(workspace_id) = lower(" ~ sought ~ ")" %}
     select *
     from {{ workspaces }} as workspaces
-    where {{ has_the_id }} or {{ outstage.exact_text("client_id") }} = {{ sought }}
-    qualify dense_rank() over (order by case when {{ has_the_id }} then 0 else 1 end) = 1
+    where
+        {{ has_the_id }}
+        or (
+            {{ outstage.exact_text("client_id") }} = {{ sought }}
+            and (select count(*) from {{ workspaces }} as all_workspaces where {{ has_the_id }}) = 0
+        )
 {% endmacro %}

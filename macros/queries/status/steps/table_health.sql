@@ -9,7 +9,7 @@
     with
         places as (
             select {{ columns }}
-            from {{ workspace_tables }} as held
+            from {{ workspace_tables }} as stored
             union all
             select {{ columns }}
             from {{ listed_tables }} as listed

@@ -3,16 +3,17 @@
     with
         loads as (
             select
-                held.segment,
-                held.schema_name,
-                count(held.loaded_at) as table_count,
-                sum(held.row_count) as row_count,
-                min(held.loaded_at) as loaded_at,
-                max(held.changed_at) as changed_at
-            from {{ workspace_tables }} as held
-            inner join {{ objects }} as objects on {{ outstage.agreeing("held", "objects", ["segment", "table_name"]) }}
+                stored.segment,
+                stored.schema_name,
+                count(stored.loaded_at) as table_count,
+                sum(stored.row_count) as row_count,
+                min(stored.loaded_at) as loaded_at,
+                max(stored.changed_at) as changed_at
+            from {{ workspace_tables }} as stored
+            inner join
+                {{ objects }} as objects on {{ outstage.agreeing("stored", "objects", ["segment", "table_name"]) }}
             where not objects.is_retired
-            group by held.segment, held.schema_name
+            group by stored.segment, stored.schema_name
         ),
 
         failures as (

@@ -1,4 +1,4 @@
-{# A rule: a segment's hierarchy has a cycle or passes a limit. The subject is the segment. #}
+{# A rule: a segment's hierarchy has a cycle, passes a limit or leaves the segment. The subject is the segment. #}
 {% macro hierarchy_problems(registry, lineage) %}
     {% set limits = outstage.hierarchy_limits() %}
     with
@@ -11,42 +11,28 @@
                 and lineage.ancestor_schema = registry.schema_name
         ),
 
-        in_cycles as (
-            select distinct segment as topic, workspace_id as item from ancestors where schema_name = ancestor_schema
-        )
+        in_cycles as (select distinct segment, workspace_id from ancestors where schema_name = ancestor_schema)
 
-    select
-        'hierarchy_cycle' as code,
-        topic as subject,
-        {{ outstage.say(
-            "parent_workspace_id makes a cycle of {first_few}. Clear the parent of the one that is on top."
-        ) }} as message
-    from ({{ outstage.first_few("in_cycles") }}) as cycles
+    select {{ outstage.finding("hierarchy_cycle", "segment", item="workspace_id") }}
+    from in_cycles
 
     union all
 
-    select
-        'hierarchy_too_deep',
-        segment,
-        {{ outstage.say(
-            "more than {limit} levels lie below {top}, or they form a cycle. Flatten the hierarchy.",
-            limit=outstage.literal(limits.ancestors),
-            top="min(workspace_id)",
-        ) }}
+    select {{ outstage.finding("hierarchy_too_deep", "segment", most=limits.ancestors, id="min(workspace_id)") }}
     from ancestors
-    where distance > {{ limits.ancestors }} and segment not in (select topic from in_cycles)
+    where distance > {{ limits.ancestors }} and segment not in (select segment from in_cycles)
     group by segment
 
     union all
 
-    select
-        'hierarchy_too_wide',
-        segment,
-        {{ outstage.say(
-            "{workspace_id} has more than {limit} descendants. Split it into several parents.",
-            limit=outstage.literal("{:,}".format(limits.descendants)),
-        ) }}
+    select {{ outstage.finding("hierarchy_too_wide", "segment", most=limits.descendants, id="workspace_id") }}
     from ancestors
     group by segment, workspace_id
     having count(distinct schema_name) > {{ limits.descendants }}
+
+    union all
+
+    select {{ outstage.finding("parent_outside_segment", "segment", item="workspace_id") }}
+    from {{ registry }} as registry
+    where given_parent is not null and parent_schema is null
 {% endmacro %}

@@ -5,16 +5,14 @@
 {% macro lineage(workspaces) %}
     with recursive
         links as (
-            select children.segment, children.schema_name, children.parent_schema
+            {# Only a registry that is refused has a schema twice. #}
+            select children.segment, children.schema_name, min(children.parent_schema) as parent_schema
             from {{ workspaces }} as children
             inner join
                 {{ workspaces }} as parents
                 on children.segment = parents.segment
                 and children.parent_schema = parents.schema_name
-            {# Only a registry that is refused has a schema twice. #}
-            qualify
-                row_number() over (partition by children.segment, children.schema_name order by children.parent_schema)
-                = 1
+            group by children.segment, children.schema_name
         ),
 
         ancestry(segment, schema_name, ancestor_schema, distance) as (

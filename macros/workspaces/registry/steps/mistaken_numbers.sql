@@ -8,7 +8,9 @@
         other_spellings as (
             select distinct
                 x__client_id,
-                case when {{ outstage.matches("digits", number) }} then cast(trim(digits) as double) end as number_read
+                case
+                    when {{ outstage.matches("digits", number) }} then {{ outstage.typed("trim(digits)", "double") }}
+                end as number_read
             from (select x__client_id, replace(x__client_id, '_', '') as digits from {{ stage_ids }} as ids) as spelt
             where not {{ outstage.matches("x__client_id", "0|[1-9][0-9]*") }}
         ),
@@ -17,20 +19,14 @@
             select
                 client_id,
                 case
-                    when {{ outstage.matches("client_id", "[0-9]+") }} then cast(client_id as double)
-                end as number_held
+                    when {{ outstage.matches("client_id", "[0-9]+") }} then {{ outstage.typed("client_id", "double") }}
+                end as registered_number
             from {{ registry }} as registry
             where segment = {{ outstage.literal(segment_name) }} and is_numeric
         )
 
     select
-        'numeric_client_id' as code,
-        {{ outstage.literal(segment_name) }} as subject,
-        {{ outstage.say(
-            "the registry's client_id is a number column, so its {client_id} cannot be told from the stage's"
-            ~ " '{x__client_id}'. Make that column text: for a seed, set column_types: {client_id: varchar} and run"
-            ~ " dbt seed --full-refresh."
-        ) }} as message
+        {{ outstage.finding("numeric_client_id", outstage.literal(segment_name), number="client_id", id="x__client_id") }}
     from numbers
-    inner join other_spellings on number_held = number_read
+    inner join other_spellings on registered_number = number_read
 {% endmacro %}

@@ -1,57 +1,38 @@
-{# A rule: one segment's workspaces would meet another's, or take a reserved schema. The subject is that one segment. #}
-{% macro overlap_problems(
-    registry, stored_workspaces, stages, reserved_schemas, stage_objects, segment_name, unread_segments
-) %}
-    {% set segment = outstage.literal(segment_name) %}
+{#
+    A rule: a segment's workspaces would meet another's, or take a reserved schema. `objects` has each segment's
+    object_name and its `place`, the stage.
+#}
+{% macro overlap_problems(registry, stored_workspaces, objects, reserved_schemas, unread_segments) %}
     with
-        stages as (select * from {{ stages }} as given_stages),
-
-        ours as (select * from {{ registry }} as registry where segment = {{ segment }}),
+        ours as (select segment, workspace_id, client_id, schema_name from {{ registry }} as registry),
 
         {# A segment whose registry cannot be read still owns what it had. #}
         theirs as (
-            select segment, workspace_id, client_id, schema_name
-            from {{ registry }} as registry
-            where segment <> {{ segment }}
+            select *
+            from ours
             union all
             select segment, workspace_id, client_id, schema_name
             from {{ stored_workspaces }} as stored
-            where segment <> {{ segment }} and not is_retired and {{ outstage.is_in("segment", unread_segments) }}
+            where not is_retired and {{ outstage.is_in("segment", unread_segments) }}
         ),
 
         common_workspaces as (
-            select theirs.segment, theirs.workspace_id
-            from theirs
-            inner join ours on theirs.schema_name = ours.schema_name
-            union
-            select theirs.segment, theirs.workspace_id
-            from theirs
-            inner join ours on lower(theirs.workspace_id) = lower(ours.workspace_id)
+            {% for same in ["theirs.schema_name = ours.schema_name", "lower(theirs.workspace_id) = lower(ours.workspace_id)"] %}
+                select ours.segment, theirs.segment as other_segment, theirs.workspace_id
+                from ours
+                inner join theirs on {{ same }} and ours.segment <> theirs.segment {{ "union" if not loop.last }}
+            {% endfor %}
         ),
 
         common_objects as (
-            select other.segment, min(objects.object_name) as object_name
-            from stages as own
-            inner join stages as other on {{ outstage.agreeing("own", "other", ["database_name", "schema_name"]) }}
-            inner join {{ stage_objects }} as objects on left(objects.object_name, length(other.prefix)) = other.prefix
-            where own.segment = {{ segment }}
-            group by other.segment
-        ),
-
-        common_clients as (
-            select distinct theirs.segment as topic, theirs.client_id as item
-            from theirs
-            inner join ours on theirs.client_id = ours.client_id
+            select own.segment, other.segment as other_segment, min(own.object_name) as object_name
+            from {{ objects }} as own
+            inner join {{ objects }} as other on {{ outstage.agreeing("own", "other", ["place", "object_name"]) }}
+            where own.segment <> other.segment
+            group by own.segment, other.segment
         )
 
-    select
-        'reserved_schema' as code,
-        segment as subject,
-        {{ outstage.say(
-            "the schema of {workspace_id} would be {schema_name}, which holds a stage or Outstage's state."
-            ~ " Change the workspace_id or generate_schema_name."
-            ~ " If this target need not publish, give the segment targets: [prod]."
-        ) }} as message
+    select {{ outstage.finding("reserved_schema", "segment", id="workspace_id", schema="schema_name") }}
     from ours
     where schema_name in (select schema_name from {{ reserved_schemas }} as reserved)
 
@@ -60,11 +41,8 @@
     {% if outstage.name_case() == "lower" %}
         {# Format 1 took the schema Ö_elm for ö_elm. A new one beside it would leave the customer reading old rows. #}
         select
-            'lowercased_schema',
-            ours.segment,
-            {{ outstage.say(
-                "the workspace {ours.workspace_id} lies in {stored.schema_name}, which to DuckDB is another schema than"
-                ~ " {ours.schema_name}. Make generate_schema_name give it in lowercase."
+            {{ outstage.finding(
+                "lowercased_schema", "ours.segment", id="ours.workspace_id", stored="stored.schema_name", schema="ours.schema_name"
             ) }}
         from ours
         inner join {{ stored_workspaces }} as stored on lower(ours.schema_name) = stored.schema_name
@@ -73,23 +51,16 @@
         union all
     {% endif %}
 
-    select
-        'workspace_in_two_segments',
-        {{ segment }},
-        {{ outstage.say(
-            "the workspace {workspace_id}, or its schema, is also in the segment {segment}. Keep it in one."
-        ) }}
+    select {{ outstage.finding("workspace_in_two_segments", "segment", id="workspace_id", other="other_segment") }}
     from common_workspaces
 
     union all
 
     select
-        'client_in_two_segments',
-        {{ segment }},
-        {{ outstage.say(
-            "the segment {segment} also reads {object_name} and has the client ID {first_few}."
-            ~ " Segments that share an object need different client IDs."
+        {{ outstage.finding(
+            "client_in_two_segments", "ours.segment", other="other_segment", object="object_name", id="ours.client_id"
         ) }}
     from common_objects
-    inner join ({{ outstage.first_few("common_clients") }}) as clients on common_objects.segment = clients.topic
+    inner join ours on common_objects.segment = ours.segment
+    inner join theirs on other_segment = theirs.segment and ours.client_id = theirs.client_id
 {% endmacro %}

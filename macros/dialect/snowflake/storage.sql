@@ -1,1 +1,0 @@
-{% macro snowflake__outstage_spare_old_summaries(run, found) %} {% endmacro %}

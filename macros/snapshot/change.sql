@@ -1,0 +1,78 @@
+{#
+    Every load is one comparison of the stage with the snapshot. A read gives the stage's `incoming` rows, the `stored`
+    rows that they meet, and the IDs of the `clients` concerned, or none for all. The rules run on that copy of the
+    stage, so one that changes meanwhile cannot slip a row past them.
+#}
+{# One scan finds the clients whose stage rows are not those of their last load. None if there is no such client. #}
+{% macro read_slices(run, load) %}
+    {% set layout, slices = load.layout, outstage.slices_of(run, load.stored) %}
+    {% set staged = outstage.nested(outstage.stage_rows(layout)) %}
+    {% if load.overlap_minutes is not none %}
+        {% set staged = outstage.nested(outstage.recent_rows(staged, slices, layout, load.overlap_minutes, run.now)) %}
+    {% endif %}
+    {% set ids = outstage.fetch(outstage.changed_slices(staged, slices, load.is_full)).rows | map("first") | list %}
+    {% if not ids %} {{ return(none) }} {% endif %}
+
+    {% set table = outstage.writable_snapshot(run, load.stored) %}
+    {% if load.is_full %}
+        {# Something else may have changed the snapshot. #}
+        {% set hash = outstage.row_hash(layout.fields) %}
+        {% do outstage.send("update {0} set x__hash = {1} where x__hash is distinct from {1}".format(table, hash)) %}
+    {% endif %}
+    {# Who owns a key concerns every client. A row without a client must reach the rules. #}
+    {% set clients = none if layout.has_global_keys or none in ids else outstage.store_clients(run, ids) %}
+    {{ return({
+        "incoming": outstage.store(run, "incoming_rows", "select * from " ~ outstage.rows_of(staged, clients) ~ " as staged"),
+        "stored": outstage.rows_of(table, clients, is_snapshot=true),
+        "clients": clients,
+    }) }}
+{% endmacro %}
+
+{# For a new table, every row is read, and any history is cast to the new shape. #}
+{% macro read_whole(run, load) %}
+    {% set history = load.keeps_history and outstage.reshaped_history(
+        outstage.snapshot_table(run, load.stored.snapshot_name), outstage.fields_of(load.stored), load.layout
+    ) %}
+    {{ return({
+        "incoming": outstage.store(run, "incoming_rows", outstage.stage_rows(load.layout)),
+        "stored": outstage.nested(history) if history else none,
+        "clients": none,
+    }) }}
+{% endmacro %}
+
+{#
+    The read, with the rows that the snapshot loses as `removed`, and those that it gains as `added`. It also has the
+    `staged` rows that had to be settled, and the `settled` ones that came of them.
+#}
+{% macro find_change(run, load, read) %}
+    {% set layout, contest = load.layout, outstage.contested_rows(run, load, read) %}
+    {% set history = {"rows": contest.stored, "fields": outstage.fields_of(load.stored), "load_mode": load.stored.load_mode} if load.keeps_history else none %}
+    {% set select = outstage.settled_rows(contest.staged, history, layout, run.now) %}
+    {% set settled = outstage.store(run, "settled_rows", select) if history or layout.load_mode == "upsert" else outstage.nested(select) %}
+    {% set change = dict(read, staged=contest.staged, settled=settled) %}
+    {% if not load.is_in_place %} {{ return(dict(change, removed=read.stored, added=settled)) }} {% endif %}
+
+    {% set rows = outstage.store(run, "row_changes", outstage.row_changes(settled, contest.stored, layout)) %}
+    {{ return(dict(change, removed=outstage.rows_where(rows, "not x__is_added"), added=outstage.rows_where(rows, "x__is_added"))) }}
+{% endmacro %}
+
+{# Leaves out the `staged` and `stored` rows that are sure to stay as they are, since settling a row costs most. #}
+{% macro contested_rows(run, load, read) %}
+    {% set layout, only_adds = load.layout, load.keeps_history and not load.is_undecided %}
+    {% if load.is_in_place and layout.load_mode == "upsert" %}
+        {% set differing = outstage.nested(outstage.row_changes(read.incoming, read.stored, layout)) %}
+        {% set keys = outstage.store(run, "contested_keys", outstage.distinct_keys(
+            outstage.rows_where(differing, "x__is_added") if only_adds else differing, layout
+        )) %}
+        {{ return({
+            "staged": outstage.nested(outstage.rows_of_keys(read.incoming, keys, layout)),
+            "stored": outstage.nested(outstage.rows_of_keys(read.stored, keys, layout)),
+        }) }}
+    {% endif %}
+    {# Without a key, a row can only equal one of its own time. #}
+    {% set is_recent = "x__timestamp >= (select min(x__timestamp) from " ~ read.incoming ~ " as incoming)" %}
+    {{ return({
+        "staged": read.incoming,
+        "stored": outstage.rows_where(read.stored, is_recent) if load.is_in_place and only_adds else read.stored,
+    }) }}
+{% endmacro %}

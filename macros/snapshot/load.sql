@@ -1,0 +1,113 @@
+{#
+    Brings an object's snapshot up to date with the stage, unless a segment that shares it has done so in this command,
+    and makes the object show it. Returns the findings. `request` has is_full and the objects to `reset`.
+#}
+{% macro load_object(run, segment, layout, store, request) %}
+    {% set load, outcomes = outstage.describe_load(run, segment, layout, store, request), run.done.setdefault("loads", {}) %}
+    {% set findings = outstage.judge_history(run, load, store) %}
+    {% if outstage.problems_among(findings) %} {{ return(findings) }} {% endif %}
+
+    {% set source = load.description.source %}
+    {% if source not in outcomes %}
+        {% set tried = outstage.attempt(run, outstage.load_snapshot, [run, load]) %}
+        {% do outcomes.update({source: tried.result or {"findings": [outstage.load_failure(run, load, tried.error)]} }) %}
+    {% endif %}
+    {% if outcomes[source].snapshot %} {% do outstage.show_snapshot(run, load, outcomes[source].snapshot) %} {% endif %}
+    {{ return(findings + outcomes[source].findings) }}
+{% endmacro %}
+
+{#
+    All that is known of a load before it reads a row. Of the segments that share the snapshot, the strictest counts.
+    object, sharers  the rows of outstage_objects that ask for this source
+    layout           the object's, without the fields that all of them hide
+    description      the snapshot that it calls for
+    stored           the snapshot that it starts from, if any; is_in_place if that needs no new table
+    keeps_history    whether stored rows that have left the stage stay; is_undecided if no setting says so
+#}
+{% macro describe_load(run, segment, given_layout, store, request) %}
+    {% set name, source = given_layout.name, outstage.source_of(run, segment, given_layout.name) %}
+    {% set sharers = outstage.sharers_of(run, store, name, source) %}
+    {% set object = sharers | selectattr("segment", "eq", segment.name) | first %}
+    {% set loaded = ([object] + sharers) | map(attribute="snapshot_name") | select("in", store.snapshots) | list %}
+    {% set stored = store.current.get(source) or (store.snapshots[loaded[0]] if loaded else none) %}
+    {% set segments = run.settings.segments.values() | selectattr(
+        "name", "in", sharers | rejectattr("is_retired") | map(attribute="segment") | list
+    ) | list %}
+    {% set readings = [] %}
+    {% for each in segments %} {% do readings.append(outstage.stage_holds(each, name)) %} {% endfor %}
+
+    {% set is_reset, key_names = name in request.reset, given_layout.key_fields | map(attribute="folded") | sort %}
+    {% set keeps_history = (
+        stored and stored.exists and not is_reset and "all" not in readings and given_layout.load_mode != "full"
+        and stored.has_client_id == given_layout.has_client_id
+    ) %}
+    {% set readers = outstage.readers_of(store, stored) if stored and stored.source == source else [] %}
+    {% set hidden = outstage.hidden_by_all(run, sharers + readers, key_names) %}
+    {% set layout = dict(
+        given_layout,
+        fields=given_layout.fields | rejectattr("folded", "in", hidden) | list,
+        has_global_keys=name in segment.global_keys and given_layout.has_client_id and given_layout.load_mode == "upsert",
+    ) %}
+    {% set form = {
+        "source": source,
+        "has_client_id": layout.has_client_id,
+        "load_mode": layout.load_mode,
+        "time_type": layout.time_type,
+        "key_names": tojson(key_names),
+        "shape_hash": outstage.shape_of(layout.fields).shape_hash,
+    } %}
+    {% set once_hidden = fromjson(stored.hidden_names) if keeps_history else [] %}
+    {% set overlaps = segments | map(attribute="overlap_minutes") | list %}
+    {% set is_bounded = keeps_history and none not in readings + overlaps and not (request.is_full or layout.has_global_keys) %}
+    {{ return({
+        "object": object,
+        "sharers": sharers,
+        "readers": readers,
+        "segments": segments,
+        "layout": layout,
+        "description": dict(
+            form, table_name=layout.table_name, object_name=name, hidden_names=tojson((hidden + once_hidden) | unique | sort)
+        ),
+        "stored": stored,
+        "is_in_place": stored and stored.exists and stored.is_current and not is_reset and dict(stored, **form) == stored,
+        "is_reset": is_reset,
+        "is_full": request.is_full,
+        "holds_all": "all" in readings,
+        "keeps_history": keeps_history,
+        "is_undecided": keeps_history and none in readings and not outstage.is_accepted(run, name),
+        "overlap_minutes": overlaps | max if is_bounded else none,
+    }) }}
+{% endmacro %}
+
+{# Reads the change, judges it and writes it. Returns its `findings`, and the `snapshot` unless they stop the object. #}
+{% macro load_snapshot(run, load) %}
+    {% set read = outstage.read_slices(run, load) if load.is_in_place else outstage.read_whole(run, load) %}
+    {% if not read %} {{ return({"findings": [], "snapshot": load.stored}) }} {% endif %}
+    {# A rule takes longer to prepare than a small object takes to load. #}
+    {% if outstage.has_rows(read.incoming, outstage.is_faulty(load.layout)) %}
+        {{ return({"findings": outstage.check([outstage.row_problems(read.incoming, load.layout)])}) }}
+    {% endif %}
+
+    {% set change = outstage.find_change(run, load, read) %}
+    {% set findings = outstage.judge_change(run, load, change) %}
+    {% set held = outstage.problems_among(findings) | map(attribute="client_id", default=none) | list %}
+    {% if none in held %} {{ return({"findings": findings}) }} {% endif %}
+    {{ return({"findings": findings, "snapshot": outstage.write_change(run, load, change, held)}) }}
+{% endmacro %}
+
+{# Points the object at the snapshot, with the fields that its segment shows, and ends a withdrawal. #}
+{% macro show_snapshot(run, load, snapshot) %}
+    {% set object, layout = load.object, load.layout %}
+    {% set shown = layout.fields | rejectattr("folded", "in", outstage.hidden_by_all(run, [object], [])) | list %}
+    {% set statements = [] %}
+    {% if (object.snapshot_name, object.shape_hash) != (snapshot.snapshot_name, outstage.shape_of(shown).shape_hash) %}
+        {% do statements.append(outstage.point_object(run, object, snapshot, shown)) %}
+        {% do statements.append(outstage.release_snapshots(run, outstage.of_snapshot(object))) if object.snapshot_name %}
+    {% endif %}
+    {% if object.is_withdrawn %}
+        {% do statements.append(
+            outstage.delete_where(run.state.holds, outstage.matching({"code": "withdrawn", "subject": layout.name}))
+        ) %}
+    {% endif %}
+    {% do outstage.change_store(run, statements) %}
+{% endmacro %}

@@ -1,0 +1,57 @@
+{#
+    What names a snapshot: its object in a stage, its client column, its key and its stage_holds. Segments that agree in
+    these share it. The state's own database is left out, so that it can be renamed.
+#}
+{% macro source_of(run, segment, object_name) %}
+    {% set locations = run.done.setdefault("stage_locations", {}) %}
+    {% do locations.update({segment.name: outstage.stage_locations(segment)[0]}) if segment.name not in locations %}
+    {% set database, schema = locations[segment.name] %}
+    {% set grain = [] %}
+    {% for name in segment.grain.get(object_name, []) %} {% do grain.append(outstage.field_name(name)) %} {% endfor %}
+    {{ return(tojson({
+        "stage": [database if database != run.home[0] else none, schema, segment.client_column],
+        "object": object_name,
+        "grain": outstage.all_folded(grain) | unique | sort,
+        "global_keys": object_name in segment.global_keys,
+        "stage_holds": outstage.stage_holds(segment, object_name) or "changes",
+    })) }}
+{% endmacro %}
+
+{# Within one stage a client ID and a key mean the same. A snapshot that has lost its source is a stage of its own. #}
+{% macro stage_of(snapshot) %}
+    {{ return(fromjson(snapshot.source).stage if snapshot.source else snapshot.snapshot_name) }}
+{% endmacro %}
+
+{# Whether a snapshot may be the only copy of some rows. #}
+{% macro has_history(snapshot) %}
+    {{ return(snapshot.load_mode != "full" and fromjson(snapshot.source or "{}").get("stage_holds") != "all") }}
+{% endmacro %}
+
+{# The objects whose settings ask for this source. #}
+{% macro sharers_of(run, store, object_name, source) %}
+    {% set sharers, segments = [], run.settings.segments %}
+    {% for object in store.namesakes.get(object_name, []) if object.segment in segments %}
+        {% do sharers.append(object) if outstage.source_of(run, segments[object.segment], object_name) == source %}
+    {% endfor %}
+    {{ return(sharers) }}
+{% endmacro %}
+
+{% macro readers_of(store, snapshot) %}
+    {% set namesakes = store.namesakes.get(snapshot.object_name, []) %}
+    {{ return(namesakes | selectattr("snapshot_name", "eq", snapshot.snapshot_name) | list) }}
+{% endmacro %}
+
+{#
+    The folded names of the fields that none of these objects may show. A segment that has left the settings shows what
+    it last did. No key is hidden: the load refuses that.
+#}
+{% macro hidden_by_all(run, objects, key_names) %}
+    {% set lists, shown = [], key_names | list %}
+    {% for object in objects %}
+        {% set segment = run.settings.segments.get(object.segment) %}
+        {% if segment %} {% do lists.append(outstage.meant_fields(segment.hide.get(object.object_name, []))) %}
+        {% else %} {% do shown.extend(outstage.all_folded(fromjson(object.field_names or "[]"))) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(set(lists[0]).intersection(*lists[1:]) | reject("in", shown) | sort if lists else []) }}
+{% endmacro %}

@@ -1,0 +1,82 @@
+{# Grants and revokes. A workspace's readers are its reader_role and its snowflake_share. #}
+{% macro grants_to_readers(run, row, privileges) %}
+    {% set statements = [] %}
+    {% for kind, name in [["role", row.reader_role], ["share", row.snowflake_share]] if name and run.engine.has_roles %}
+        {% for privilege in privileges %}
+            {% do statements.append("grant " ~ privilege ~ " to " ~ kind ~ " " ~ outstage.quoted(name)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(statements) }}
+{% endmacro %}
+
+{% macro grant_usage_statements(run, row) %}
+    {{ return(outstage.grants_to_readers(run, row, [
+        "usage on database " ~ outstage.quoted(run.home[0]), "usage on schema " ~ outstage.workspace_schema(run, row)
+    ])) }}
+{% endmacro %}
+
+{% macro grant_statements(run, row) %}
+    {{ return(
+        outstage.grants_to_readers(run, row, ["select on " ~ row.load_as ~ " " ~ outstage.workspace_table(run, row)])
+    ) }}
+{% endmacro %}
+
+{# The readers are noted before they are granted anything, so that a later run knows whom to revoke. #}
+{% macro claim_grants(run, rows, further_columns=[]) %}
+    {% set readers = outstage.taken_from("done", ["reader_role", "snowflake_share"] + further_columns) %}
+    {{ return([outstage.update_tables(run, rows, dict(readers, is_granted="not done.must_grant", is_pending="done.must_publish"))]) }}
+{% endmacro %}
+
+{#
+    The actions of revokes; see apply_actions. A role or share that is gone holds no grant. Snowflake says the same of
+    a schema that is only out of our reach. A share loses its tables before their schema, as in Snowflake's manual.
+#}
+{% macro revoke_actions() %}
+    {% set of_role = {"label": "revoking access", "harmless_error": "\\bRole '.+' does not exist"} %}
+    {% set of_share = {"label": "revoking a share", "harmless_error": "\\bShare '.+' does not exist"} %}
+    {{ return({
+        "revoke_usage": dict(of_role, statements=outstage.revoke_usage_statements),
+        "revoke": dict(of_role, statements=outstage.revoke_statements, records=outstage.record_revoking),
+        "unshare": dict(of_share, statements=outstage.revoke_statements),
+        "unshare_usage": dict(of_share, statements=outstage.revoke_usage_statements, records=outstage.record_unsharing),
+    }) }}
+{% endmacro %}
+
+{% macro former_reader(row) %}
+    {% if row.action.startswith("unshare") %} {{ return("share " ~ outstage.quoted(row.former_share)) }} {% endif %}
+    {{ return("role " ~ outstage.quoted(row.former_role)) }}
+{% endmacro %}
+
+{# If the schema was dropped, an empty one lets the revoke succeed. If it is out of reach, the revoke still fails. #}
+{% macro revoke_usage_statements(run, row) %}
+    {% set statement = (
+        "revoke usage on schema " ~ outstage.workspace_schema(run, row) ~ " from " ~ outstage.former_reader(row)
+    ) %}
+    {% set preparation = [] if row.existing_kind else outstage.create_statements(run, row) %}
+    {{ return(preparation + [statement] if run.engine.has_roles else []) }}
+{% endmacro %}
+
+{# A withdrawal has just dropped a view that it could not replace, and its grants with it. #}
+{% macro revoke_statements(run, row) %}
+    {% set statement = (
+        "revoke select on " ~ row.existing_kind ~ " " ~ outstage.workspace_table(run, row) ~ " from "
+        ~ outstage.former_reader(row)
+    ) %}
+    {% set was_dropped = row.must_withdraw and row.existing_kind == "view" and not row.snapshot_name %}
+    {{ return([statement] if run.engine.has_roles and row.existing_kind and not was_dropped else []) }}
+{% endmacro %}
+
+{% macro record_revoking(run, rows) %}
+    {{ return([outstage.update_tables(run, rows, {"reader_role": "null", "is_granted": "false"})]) }}
+{% endmacro %}
+
+{# `rows` has one table of each workspace that the share has lost. #}
+{% macro record_unsharing(run, rows) %}
+    {% set shared = "(select schema_name, former_share as snowflake_share from " ~ rows ~ " as unshared)" %}
+    {{ return([outstage.update_listed(
+        run.state.workspace_tables,
+        shared,
+        ["schema_name", "snowflake_share"],
+        {"snowflake_share": "null", "is_granted": "false"},
+    )]) }}
+{% endmacro %}

@@ -1,0 +1,83 @@
+{#
+    Finds every segment's stage, and runs the rules about the registries, once in a command. Writes no state. By segment:
+    stage              see find_stage
+    registry_problems  what keeps its registry from being applied
+    findings           those, and all else about the segment as a whole
+#}
+{% macro check_settings(run) %}
+    {% if "checked" in run.done %} {{ return(run.done.checked) }} {% endif %}
+    {% set stages, rows = {}, [] %}
+    {% for name, segment in run.settings.segments.items() %}
+        {% do stages.update({name: outstage.find_stage(run, segment)}) %}
+        {% for object in stages[name].objects.values() %}
+            {% do rows.append([name, stages[name].location | join("."), object.object_name, outstage.identifier_of(run, object)]) %}
+        {% endfor %}
+    {% endfor %}
+    {% set objects = outstage.load_rows(
+        run, "stage_objects", {"segment": "text", "place": "text", "object_name": "text", "identifier": "text"}, rows
+    ) %}
+    {% set given, registry = outstage.load_registries(run), "x__registry" %}
+    {% set rules = [
+        outstage.registry_problems(registry, given.segments, given.lifecycle, run.engine),
+        outstage.overlap_problems(registry, run.state.workspaces, objects, outstage.reserved_schemas(run), outstage.unread_segments(run)),
+        outstage.exposed_workspaces(registry, given.segments, outstage.built_relations(run), objects),
+    ] %}
+    {% if outstage.segments_with(run, "hierarchy", true) %}
+        {% do rules.append(outstage.hierarchy_problems(registry, outstage.nested(outstage.lineage(registry)))) %}
+    {% endif %}
+    {% set all = outstage.check(rules, {registry: outstage.registry_relation(run)}) + outstage.read_registries(run).warnings %}
+
+    {% set checked, exposures = {}, ["model_is_workspace_table", "model_in_workspace", "targets_required"] %}
+    {% for name, segment in run.settings.segments.items() %}
+        {% set own = outstage.waived(all | selectattr("subject", "eq", name), [] if segment.strict else outstage.lenient_codes()) %}
+        {% do checked.update({name: {
+            "stage": stages[name],
+            "registry_problems": outstage.problems_among(own | rejectattr("code", "in", exposures)),
+            "findings": own + stages[name].findings,
+        } }) %}
+    {% endfor %}
+    {% do run.done.update(checked=checked) %}
+    {{ return(checked) }}
+{% endmacro %}
+
+{# The name of an object's table in a workspace, as the catalog spells it. #}
+{% macro identifier_of(run, object) %}
+    {{ return([object.table_name] | map(run.identifier_case) | first) }}
+{% endmacro %}
+
+{# check_objects for a segment's stage. `objects` are rows of outstage_objects. #}
+{% macro check_stage(run, segment, objects) %}
+    {% set checked, neighbours, once_split = outstage.check_settings(run), [], [] %}
+    {% set stage = checked[segment.name].stage %}
+    {% for name, other in checked.items() if other.stage.location == stage.location
+        and (name == segment.name or other.stage.objects | select("in", stage.objects) | list) %}
+        {% do neighbours.append(name) %}
+    {% endfor %}
+    {# Until this segment has loaded an object, other segments count, so that a rename forgets nothing. #}
+    {% set loaded = objects | selectattr("segment", "eq", segment.name) | selectattr("load_mode") | map(attribute="object_name") | list %}
+    {% for object in objects if object.once_had_client_id and (object.segment == segment.name or object.object_name not in loaded) %}
+        {% do once_split.append(object.object_name) %}
+    {% endfor %}
+    {% set clients = outstage.rows_where(outstage.registry_relation(run), outstage.is_in("segment", neighbours)) %}
+    {{ return(outstage.check_objects(run, segment, stage, clients, once_split)) }}
+{% endmacro %}
+
+{# Reads the stage's client IDs, but only where a registry's are numbers and an object's are text. #}
+{% macro check_numeric_ids(run, segment, layouts) %}
+    {% set read, findings = outstage.read_registries(run), [] %}
+    {% set has_numbers = (read.entries + read.lifecycle) | selectattr(0, "eq", segment.name) | map("last") | select | list %}
+    {% for layout in layouts.values()
+        if has_numbers and not findings and layout.has_client_id and layout.controls.x__client_id.kind == "text" %}
+        {% set ids %}
+            select distinct {{ outstage.exact_text(layout.controls.x__client_id.sql) }} as x__client_id
+            from {{ layout.relation }}
+            union
+            select client_id from {{ run.state.slices }} as slices
+            where snapshot_name in (select snapshot_name from {{ run.state.objects }} as objects where segment = {{ outstage.literal(segment.name) }})
+        {% endset %}
+        {% set rule = outstage.mistaken_numbers(outstage.nested(ids), outstage.registry_relation(run), segment.name) %}
+        {# An object that cannot be read fails by itself when it is loaded. #}
+        {% do findings.extend(outstage.attempt(run, outstage.check, [[rule]]).result or []) %}
+    {% endfor %}
+    {{ return(findings) }}
+{% endmacro %}

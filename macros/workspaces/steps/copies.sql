@@ -1,0 +1,51 @@
+{#
+    Every copy of an object, in a workspace's schema or in a sink, with what it was made from: made_slices, made_fields,
+    made_erasures and made_fingerprint. Null means unknown. is_former says that its place gets no more.
+#}
+{% macro copies(workspace_tables, locations, files, schemaless_segments, filing_segments) %}
+    {% set ids = outstage.copy_ids("stored") %}
+    {% set made %}
+        stored.table_name,
+        stored.kept_snapshot,
+        stored.slice_ids as made_slices,
+        stored.field_names as made_fields,
+        stored.erasures as made_erasures,
+        stored.row_count as made_rows
+    {% endset %}
+    select
+        {{ ids.workspace_tables }} as copy_id,
+        load_as as kind,
+        schema_name || '.' || identifier as place,
+        segment,
+        schema_name,
+        client_id,
+        {{ outstage.is_in("segment", schemaless_segments) }} as is_former,
+        case when not is_pending then fingerprint end as made_fingerprint,
+        {{ made }}
+    from {{ workspace_tables }} as stored
+    where snapshot_name is distinct from {{ outstage.literal(outstage.summary_source()) }}
+
+    union all
+
+    select
+        {{ ids.files }},
+        'files',
+        locations.location,
+        locations.segment,
+        locations.schema_name,
+        locations.client_id,
+        locations.is_retired or not {{ outstage.is_in("locations.segment", filing_segments) }},
+        stored.fingerprint,
+        {{ made }}
+    from {{ files }} as stored
+    inner join {{ locations }} as locations on stored.location = locations.location
+    where stored.manifest_sha256 is not null
+{% endmacro %}
+
+{# Each state table that lists copies, with the SQL of a row's copy_id. #}
+{% macro copy_ids(alias) %}
+    {{ return({
+        "workspace_tables": "{0}.schema_name || '/' || {0}.table_name".format(alias),
+        "files": "{0}.location || '#' || coalesce({0}.manifest_sha256, {0}.path) || '/' || {0}.table_name".format(alias),
+    }) }}
+{% endmacro %}

@@ -1,0 +1,9 @@
+{{ outstage.state_table(
+    columns={
+        "code": "text",
+        "subject": "text",
+        "since": "timestamp",
+    },
+    writer="distribute",
+    since_format=3,
+) }}
