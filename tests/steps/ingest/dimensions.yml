@@ -7,11 +7,11 @@ models:
   - name: step_dimension_sets
     description: The step dimension_sets.
     config: *step
+  - name: step_dimension_hashes
+    description: The step dimension_hashes.
+    config: *step
   - name: step_dimension_problems
     description: The step dimension_problems.
-    config: *step
-  - name: step_dimension_hashes
-    description: The step dimension_hashes, for each event.
     config: *step
 
 unit_tests:
@@ -82,27 +82,6 @@ unit_tests:
         3,4af2f622f94f61774b03f68609bc9649e3e6251edc0f792af534b6557b311e35
         4,27a6a2261ce41225992699d1e8a29f0ae2336d81b43888f43f8199dc1e369e28
 
-  - name: a_stored_event_has_the_hash_of_its_row_in_any_order_of_keys
-    model: step_dimension_hashes
-    config: *test
-    given:
-      - input: ref('outstage_events')
-        format: sql
-        rows: |
-          select * from (values
-            ('none', '{}', '{}', '{}', '{}'),
-            ('unsorted', '{"b":"é","aaaaaaaaaa":"1"}', '{}', '{}', '{}'),
-            ('stored twice', '{"k":"l"}', '{"k":"p"}', '{"k":"s"}', '{"zone":"z"}'),
-            ('stored twice', '{"k":"l"}', '{"k":"p"}', '{"k":"s"}', '{"zone":"z"}')
-          ) as given(event_id, labels, project_labels, system_labels, fixed_dimensions)
-    expect:
-      format: csv
-      rows: |
-        event_id,dimensions_hash
-        none,e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
-        unsorted,4af2f622f94f61774b03f68609bc9649e3e6251edc0f792af534b6557b311e35
-        stored twice,27a6a2261ce41225992699d1e8a29f0ae2336d81b43888f43f8199dc1e369e28
-
   - name: the_first_column_that_is_no_object_or_repeats_a_key_is_named
     model: step_dimension_sets
     config: *test
@@ -127,6 +106,27 @@ unit_tests:
         4,fixed_dimensions,zone
         5,,
 
+  - name: a_stored_event_has_the_hash_of_its_row_in_any_order_of_keys
+    model: step_dimension_hashes
+    config: *test
+    given:
+      - input: ref('outstage_events')
+        format: sql
+        rows: |
+          select * from (values
+            ('none', '{}', '{}', '{}', '{}'),
+            ('unsorted', '{"b":"é","aaaaaaaaaa":"1"}', '{}', '{}', '{}'),
+            ('stored twice', '{"k":"l"}', '{"k":"p"}', '{"k":"s"}', '{"zone":"z"}'),
+            ('stored twice', '{"k":"l"}', '{"k":"p"}', '{"k":"s"}', '{"zone":"z"}')
+          ) as given(event_id, labels, project_labels, system_labels, fixed_dimensions)
+    expect:
+      format: csv
+      rows: |
+        event_id,dimensions_hash
+        none,e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        unsorted,4af2f622f94f61774b03f68609bc9649e3e6251edc0f792af534b6557b311e35
+        stored twice,27a6a2261ce41225992699d1e8a29f0ae2336d81b43888f43f8199dc1e369e28
+
   - name: each_fault_of_a_dimension_is_told_once
     model: step_dimension_problems
     config: *test
@@ -144,33 +144,8 @@ unit_tests:
             (null, null, '{"regoin":"us"}')
           ) as given(faulty_column, repeated_key, fixed_dimensions)
     expect:
-      format: csv
-      rows: |
-        code,subject
-        not_an_object,LABELS
-        repeated_key,SYSTEM_LABELS
-        not_true_or_false,FIXED_DIMENSIONS
-        unknown_fixed_key,FIXED_DIMENSIONS
-
-  - name: an_unknown_fixed_key_gets_the_nearest_and_a_long_key_is_cut
-    model: step_dimension_problems
-    config: *test
-    given:
-      - input: ref('step_dimension_sets')
-        format: sql
-        rows: |
-          select * from (values
-            ('labels', repeat('k', 81), '{"is_marketplace":"true"}'),
-            (null, null, '{"is_marketplace":"false","regoin":"eu","sku_id":"1"}')
-          ) as given(faulty_column, repeated_key, fixed_dimensions)
-    expect:
       rows:
-        - code: repeated_key
-          subject: LABELS
-          message: >-
-            LABELS repeats the key 'kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk...'.
-            Give each key once.
-        - code: unknown_fixed_key
-          subject: FIXED_DIMENSIONS
-          message: >-
-            FIXED_DIMENSIONS has the unknown key 'regoin' (the nearest is 'region'). Rename it, or move it to LABELS.
+        - {code: not_an_object, subject: LABELS, facts: '{}'}
+        - {code: repeated_key, subject: SYSTEM_LABELS, facts: '{"key":"team"}'}
+        - {code: not_true_or_false, subject: FIXED_DIMENSIONS, facts: '{}'}
+        - {code: unknown_fixed_key, subject: FIXED_DIMENSIONS, facts: '{"key":"regoin","nearest":"region"}'}

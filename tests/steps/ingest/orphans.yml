@@ -1,9 +1,15 @@
 models:
-  - name: step_straddling_ids
-    description: The step straddling_ids.
+  - name: input_event_ids
+    description: Some event IDs.
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
+  - name: step_orphans
+    description: The step orphans.
+    config: *step
+  - name: step_straddling_ids
+    description: The step straddling_ids.
+    config: *step
   - name: step_skipped_events
     description: The step skipped_events.
     config: *step
@@ -18,19 +24,37 @@ models:
     config: *step
 
 unit_tests:
-  - name: an_id_straddles_when_its_row_and_its_event_may_lie_on_two_sides
-    model: step_straddling_ids
+  - name: an_orphan_is_an_event_of_the_dataset_and_period_that_no_row_names
+    model: step_orphans
     config: &test
       enabled: *in_this_repository
     given:
+      - input: ref('outstage_events')
+        format: csv
+        rows: |
+          dataset,event_id,event_time
+          usage,read,2026-03-01
+          usage,Read,2026-03-01
+          usage,future,2099-01-01
+          usage,old,2026-02-28
+          other,foreign,2026-03-01
+      - input: ref('input_event_ids')
+        format: sql
+        rows: select * from (values ('read'), ('read'), ('new')) as given(event_id)
+    expect:
+      format: csv
+      rows: |
+        dataset,event_id,event_time
+        usage,Read,2026-03-01
+        usage,future,2099-01-01
+
+  - name: an_id_straddles_when_its_row_and_its_event_may_lie_on_two_sides
+    model: step_straddling_ids
+    config: *test
+    given:
       - input: ref('input_window_rows')
         format: sql
-        rows: |
-          select * from (values
-            ('early'),
-            ('within'),
-            ('new')
-          ) as given(own_id)
+        rows: select * from (values ('early'), ('within'), ('new')) as given(own_id)
       - input: ref('outstage_events')
         format: sql
         rows: |
@@ -40,11 +64,7 @@ unit_tests:
             ('within', timestamp '2026-03-04'), ('unnamed', timestamp '2026-03-04')
           ) as given(event_id, event_time)
     expect:
-      format: csv
-      rows: |
-        event_id
-        early
-        unnamed
+      rows: [{event_id: early}, {event_id: unnamed}]
 
   - name: a_skipped_row_protects_the_events_that_it_could_be
     model: step_skipped_events
@@ -52,29 +72,26 @@ unit_tests:
     given:
       - input: ref('step_orphans')
         format: sql
-        rows: |
-          select * from (values
-            ('same'),
-            ('other label'),
-            ('any type'),
-            ('own'),
-            ('other time')
-          ) as given(event_id)
+        rows: select * from (values ('same'), ('other label'), ('any type'), ('own'), ('other time')) as given(event_id)
       - input: ref('outstage_events')
         format: sql
         rows: |
           select *, json '{}' as project_labels, json '{}' as system_labels, json '{}' as fixed_dimensions
           from (values
-            ('same', timestamp '2026-03-01', 'cost', json '{}'), ('other label', timestamp '2026-03-01', 'cost', json '{"a":"b"}'),
-            ('any type', timestamp '2026-03-02', 'usage', json '{}'), ('own', timestamp '2026-03-03', 'cost', json '{}'),
+            ('same', timestamp '2026-03-01', 'cost', json '{}'),
+            ('other label', timestamp '2026-03-01', 'cost', json '{"a":"b"}'),
+            ('any type', timestamp '2026-03-02', 'usage', json '{}'),
+            ('own', timestamp '2026-03-03', 'cost', json '{}'),
             ('other time', timestamp '2026-03-04', 'cost', json '{}')
           ) as given(event_id, event_time, metric_type, labels)
       - input: ref('step_checked_rows')
         format: sql
         rows: |
-          select *, 'null' as raw_labels, 'null' as raw_project_labels, 'null' as raw_system_labels, 'null' as raw_fixed_dimensions
+          select *, 'null' as raw_labels, 'null' as raw_project_labels, 'null' as raw_system_labels,
+            'null' as raw_fixed_dimensions
           from (values
-            (null, timestamp '2026-03-01', 'cost'), (null, timestamp '2026-03-02', null), ('own', timestamp '2026-03-04', 'cost')
+            (null, timestamp '2026-03-01', 'cost'), (null, timestamp '2026-03-02', null),
+            ('own', timestamp '2026-03-04', 'cost')
           ) as given(own_id, event_time, metric_type)
       - input: ref('step_dimension_texts')
         format: sql
@@ -83,8 +100,7 @@ unit_tests:
             'null' as raw_fixed_dimensions
       - input: ref('step_dimension_sets')
         format: sql
-        rows: |
-          select 1 as set_id, sha256('') as dimensions_hash, null as faulty_column
+        rows: select 1 as set_id, sha256('') as dimensions_hash, null as faulty_column
     expect:
       format: csv
       rows: |
@@ -110,12 +126,10 @@ unit_tests:
           ) as given(event_id, event_time, ingested_at)
       - input: ref('step_skipped_events')
         format: sql
-        rows: |
-          select 'skipped' as event_id
+        rows: select 'skipped' as event_id
       - input: ref('outstage_waiting_orphans')
         format: sql
-        rows: |
-          select 'waited' as event_id
+        rows: select 'waited' as event_id
     expect:
       format: csv
       rows: |
@@ -132,20 +146,12 @@ unit_tests:
     given:
       - input: ref('step_orphans')
         format: sql
-        rows: |
-          select * from (values
-            ('known'),
-            ('new')
-          ) as given(event_id)
+        rows: select * from (values ('known'), ('new')) as given(event_id)
       - input: ref('outstage_orphaned_events')
         format: sql
-        rows: |
-          select 'known' as event_id
+        rows: select 'known' as event_id
     expect:
-      format: csv
-      rows: |
-        message
-        "the view no longer has the rows of 1 stored event, such as new, so a corrected label would count twice (orphans: fail)."
+      rows: [{code: new_orphans, facts: '{"count":1,"example":"new"}'}]
 
   - name: orphans_that_were_already_let_go_do_not_count_towards_half
     model: step_mass_deletion
@@ -154,17 +160,15 @@ unit_tests:
       - input: ref('step_orphan_fates')
         format: sql
         rows: |
-          select timestamp '2026-03-04' as event_time, 'orphan_waiting' as outcome, n < 2 as is_new from range(6) as given(n)
+          select timestamp '2026-03-04' as event_time, 'orphan_waiting' as outcome, n < 2 as is_new
+            from range(6) as given(n)
       - input: ref('outstage_events')
         format: sql
         rows: |
-          select 'usage' as dataset, 'e' || n as event_id, timestamp '2026-03-04' as event_time from range(7) as given(n)
+          select 'usage' as dataset, 'e' || n as event_id, timestamp '2026-03-04' as event_time
+            from range(7) as given(n)
       - input: ref('input_event_ids')
         format: sql
-        rows: |
-          select 'stays' as event_id
+        rows: select 'stays' as event_id
     expect:
-      format: csv
-      rows: |
-        message
-        "deleting its orphans would take the period read from 3 events to 1, a loss of more than half (orphans: delete)."
+      rows: [{code: mass_deletion, facts: '{"old":3,"new":1}'}]

@@ -1,29 +1,26 @@
 models:
   - name: input_window_rows
-    description: The view's rows in a period, typed and numbered.
+    description: The rows read from a view.
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
+  - name: input_kept_rows
+    description: What a backfill remembers of earlier chunks.
+    config: *step
   - name: step_checked_rows
     description: The step checked_rows.
     config: *step
   - name: step_identified_rows
-    description: The step identified_rows, for the dataset usage of the account acme.
-    config: *step
-  - name: input_kept_rows
-    description: The rows that a backfill kept from its earlier chunks.
-    config: *step
-  - name: step_read_ids
-    description: The step read_ids.
+    description: The step identified_rows.
     config: *step
   - name: step_duplicate_rows
     description: The step duplicate_rows.
     config: *step
-  - name: step_kept_rows
-    description: The step kept_rows.
+  - name: step_matched_rows
+    description: The step matched_rows.
     config: *step
-  - name: step_skipped_samples
-    description: The step skipped_samples, with room for a few rows of each reason.
+  - name: step_row_outcomes
+    description: The step row_outcomes.
     config: *step
 
 unit_tests:
@@ -82,8 +79,7 @@ unit_tests:
           ) as given(set_id, raw_labels, raw_project_labels, raw_system_labels, raw_fixed_dimensions)
       - input: ref('step_dimension_sets')
         format: sql
-        rows: |
-          select * from (values (1, 'h1', 100), (4, 'h2', 200)) as given(set_id, dimensions_hash, byte_count)
+        rows: select * from (values (1, 'h1', 100), (4, 'h2', 200)) as given(set_id, dimensions_hash, byte_count)
     expect:
       format: csv
       rows: |
@@ -92,27 +88,6 @@ unit_tests:
         2,04eccf011249f52477b348eac6e75978c47c679aca3f126a9a42f91ae6a0935a,true,1,185
         3,04eccf011249f52477b348eac6e75978c47c679aca3f126a9a42f91ae6a0935a,true,1,185
         4,7f1849db9f2faf87f5643487a5a25de066f1816d63131ff4aba6fcd73b8c69d4,true,4,284
-
-  - name: ids_of_all_chunks_are_listed_as_often_as_they_were_read
-    model: step_read_ids
-    config: *test
-    given:
-      - input: ref('step_identified_rows')
-        format: sql
-        rows: |
-          select * from (values ('both'), ('now')) as given(event_id)
-      - input: ref('input_kept_rows')
-        format: sql
-        rows: |
-          select * from (values ('both'), ('earlier')) as given(event_id)
-    expect:
-      format: csv
-      rows: |
-        event_id
-        both
-        both
-        earlier
-        now
 
   - name: the_first_row_with_an_id_is_kept_and_the_others_repeat_or_contradict_it
     model: step_duplicate_rows
@@ -140,8 +115,7 @@ unit_tests:
           from range(10, 20) as given(row_position)
       - input: ref('step_dimension_sets')
         format: sql
-        rows: |
-          select * from (values (1, 'h1'), (2, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)
+        rows: select * from (values (1, 'h1'), (2, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)
       - input: ref('input_kept_rows')
         format: sql
         rows: |
@@ -161,62 +135,70 @@ unit_tests:
         17,ranked,conflicting_duplicate
         19,kept,duplicate
 
-  - name: a_chunk_is_remembered_without_its_duplicates
-    model: step_kept_rows
+  - name: a_stored_event_is_unchanged_only_if_all_of_it_agrees
+    model: step_matched_rows
     config: *test
     given:
       - input: ref('step_identified_rows')
         format: sql
         rows: |
-          select * from (values
-            (1, 'a', date '2026-03-04', 'cost', 1, 1),
-            (2, 'a', date '2026-03-04', 'cost', 2, 1),
-            (3, 'b', date '2026-03-05', 'usage', 3, 3)
-          ) as given(row_position, event_id, event_time, metric_type, metric_value, set_id)
+          select *, timestamp '2026-03-04' as event_time, 'cost' as metric_type, 1 as metric_value, 1 as set_id
+          from (values
+            (1, 'same'), (2, 'dataset'), (3, 'time'), (4, 'type'), (5, 'value'), (6, 'label'), (7, 'fixed'), (8, 'SAME')
+          ) as given(row_position, event_id)
       - input: ref('step_dimension_sets')
         format: sql
         rows: |
-          select * from (values (1, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)
-      - input: ref('step_duplicate_rows')
-        format: sql
+          select * from (values
+            (1, json '{}', json '{}', json '{}', json '{}')
+          ) as given(set_id, labels, project_labels, system_labels, fixed_dimensions)
+      - input: ref('outstage_events')
+        format: csv
         rows: |
-          select * from (values (2)) as given(row_position)
+          event_id,dataset,event_time,metric_type,metric_value,labels,project_labels,system_labels,fixed_dimensions
+          same,usage,2026-03-04,cost,1,{},{},{},{}
+          dataset,other,2026-03-04,cost,1,{},{},{},{}
+          time,usage,2026-03-03,cost,1,{},{},{},{}
+          type,usage,2026-03-04,Cost,1,{},{},{},{}
+          value,usage,2026-03-04,cost,1.0000000000000002,{},{},{},{}
+          label,usage,2026-03-04,cost,1,{"k":"v"},{},{},{}
+          fixed,usage,2026-03-04,cost,1,{},{},{},{"zone":"a"}
     expect:
       format: csv
       rows: |
-        row_position,event_id,event_time,metric_type,metric_value,dimensions_hash
-        1,a,2026-03-04,cost,1,h1
-        3,b,2026-03-05,usage,3,h3
+        row_position,stored_dataset,stored_time,is_unchanged
+        1,usage,2026-03-04,true
+        2,other,2026-03-04,false
+        3,usage,2026-03-03,false
+        4,usage,2026-03-04,false
+        5,usage,2026-03-04,false
+        6,usage,2026-03-04,false
+        7,usage,2026-03-04,false
 
-  - name: the_first_dropped_rows_of_each_reason_are_sampled_up_to_its_allowance
-    model: step_skipped_samples
+  - name: a_duplicate_is_never_written_and_other_rows_follow_their_match
+    model: step_row_outcomes
     config: *test
     given:
-      - input: ref('step_checked_rows')
+      - input: ref('step_identified_rows')
         format: sql
-        rows: |
-          select *, date '2026-03-04' as event_time, 'cost' as metric_type, 1 as metric_value,
-            'null' as raw_project_labels, 'null' as raw_system_labels, 'null' as raw_fixed_dimensions
-          from (values
-            (1, 'valid', null, 'null'),
-            (4, 'third', 'null_metric_type', 'null'),
-            (2, 'first', 'null_metric_type', 'not json'),
-            (3, null, 'null_metric_type', 'null'),
-            (5, 'no_room', 'null_metric_value', 'null'),
-            (6, null, null, '{}'),
-            (7, null, null, 'null')
-          ) as given(row_position, own_id, skip_reason, raw_labels)
+        rows: select * from range(1, 6) as given(row_position)
       - input: ref('step_duplicate_rows')
+        format: sql
+        rows: select * from (values (4, 'duplicate'), (5, 'conflicting_duplicate')) as given(row_position, reason)
+      - input: ref('step_matched_rows')
         format: sql
         rows: |
           select * from (values
-            (6, 'generated', 'duplicate'),
-            (7, 'generated', 'duplicate')
-          ) as given(row_position, event_id, reason)
+            (2, 'usage', date '2026-03-02', true),
+            (3, 'other', date '2026-03-03', false),
+            (5, 'usage', date '2026-03-02', false)
+          ) as given(row_position, stored_dataset, stored_time, is_unchanged)
     expect:
       format: csv
       rows: |
-        reason,event_id,labels
-        null_metric_type,first,not json
-        null_metric_type,,
-        duplicate,generated,{}
+        row_position,outcome,stored_dataset,stored_time
+        1,inserted,,
+        2,unchanged,usage,2026-03-02
+        3,updated,other,2026-03-03
+        4,duplicate,,
+        5,conflicting_duplicate,usage,2026-03-02

@@ -1,1 +1,1 @@
-{{ outstage.ingestion_warnings(ref("step_outcome_tally"), "usage") }}
+{{ outstage.ingestion_warnings(ref("input_tally"), "usage") }}

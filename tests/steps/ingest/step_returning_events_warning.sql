@@ -1,1 +1,1 @@
-{{ outstage.returning_events_warning(ref("step_chosen_events"), ref("step_identified_rows"), "usage") }}
+{{ outstage.returning_events_warning(ref("input_event_ids"), ref("step_identified_rows"), "usage") }}

@@ -1,11 +1,14 @@
 models:
-  - name: step_ingestion_warnings
-    description: The step ingestion_warnings, for the dataset usage.
+  - name: input_tally
+    description: Rows and orphans, counted by outcome.
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
+  - name: step_ingestion_warnings
+    description: The step ingestion_warnings.
+    config: *step
   - name: step_removed_datasets
-    description: The step removed_datasets, with usage as the only dataset in the settings.
+    description: The step removed_datasets.
     config: *step
 
 unit_tests:
@@ -14,7 +17,7 @@ unit_tests:
     config: &test
       enabled: *in_this_repository
     given:
-      - input: ref('step_outcome_tally')
+      - input: ref('input_tally')
         format: sql
         rows: |
           select * from (values
@@ -29,32 +32,16 @@ unit_tests:
           ) as given(outcome, stored_dataset, row_count)
     expect:
       rows:
-        - code: conflicting_duplicates
-          subject: usage
-          message: >-
-            Dropped 1,200 conflicting duplicates: the same ID as an earlier row, with other content. A dimension may be
-            missing from the view; see outstage_skipped_rows.
-        - code: events_of_other_dataset
-          subject: usage
-          message: >-
-            Replaced 1 event of the dataset other. An EVENT_ID is unique across datasets, so give each its own prefix.
-        - code: orphaned_events
-          subject: usage
-          message: >-
-            The view no longer has the rows of 100 stored events, so a corrected label counts twice. They are listed in
-            outstage_orphaned_events. To remove them: outstage delete usage --orphaned
+        - {code: conflicting_duplicates, facts: '{"count":1200}'}
+        - {code: events_of_other_dataset, facts: '{"count":1,"other":"other"}'}
+        - {code: orphaned_events, facts: '{"count":100}'}
 
   - name: a_removed_dataset_warns_only_while_it_holds_events
     model: step_removed_datasets
     config: *test
     given:
       - input: ref('outstage_datasets')
-        format: csv
-        rows: |
-          dataset
-          usage
-          Usage
-          emptied
+        rows: [{dataset: usage}, {dataset: Usage}, {dataset: emptied}]
       - input: ref('outstage_events')
         format: csv
         rows: |
@@ -66,6 +53,4 @@ unit_tests:
       rows:
         - code: removed_dataset
           subject: Usage
-          message: >-
-            The dataset Usage has left the settings but holds 2 events, which count twice after a rename. To remove
-            them: outstage delete Usage --from 2026-03-01 --to 2026-03-05
+          facts: '{"count":2,"dataset":"Usage","first_day":"2026-03-01","end_day":"2026-03-05"}'

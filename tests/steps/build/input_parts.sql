@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"name": "text", "status": "text", "message": "text", "part": "object"}) }}

@@ -1,1 +1,0 @@
-{{ outstage.resent_events(ref("step_stale_acknowledgements"), ref("outstage_ledger"), ref("outstage_events"), "hub") }}

@@ -1,1 +1,0 @@
-{{ outstage.stale_acknowledgements(ref("outstage_ledger"), ref("outstage_events")) }}

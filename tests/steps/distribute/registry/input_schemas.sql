@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"schema_name": "text"}) }}

@@ -1,1 +1,0 @@
-{{ outstage.empty_select(outstage.stage_location_columns()) }}

@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"tenant": "text", "client": "integer"}) }}

@@ -1,1 +1,0 @@
-{{ outstage.lineage(ref("outstage_workspaces")) }}

@@ -1,1 +1,0 @@
-{{ outstage.outside_parents(ref("step_registry"), "shops") }}

@@ -1,1 +1,0 @@
-{{ outstage.stage_clients(ref("step_registry"), ref("input_stages"), "shops") }}

@@ -1,1 +1,0 @@
-{{ outstage.untargeted_readers(ref("step_registry"), "shops") }}

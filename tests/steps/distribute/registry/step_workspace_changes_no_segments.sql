@@ -1,3 +1,0 @@
-{{ outstage.workspace_changes(
-    outstage.empty_registry(), ref("outstage_workspaces"), none, [], []
-) }}

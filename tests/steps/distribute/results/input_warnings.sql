@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"topic": "text", "code": "text", "subject": "text", "message": "text"}) }}

@@ -1,1 +1,0 @@
-{{ outstage.unregistered_clients(ref("outstage_slices"), ref("outstage_objects"), ref("outstage_workspaces")) }}

@@ -1,1 +1,0 @@
-{{ outstage.field_changes(ref("step_stage_fields"), ref("outstage_fields"), "shops") }}

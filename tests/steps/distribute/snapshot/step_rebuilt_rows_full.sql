@@ -1,1 +1,0 @@
-{{ outstage.rebuilt_rows(ref("step_stage_rows"), none, {"load_mode": "full"}) }}

@@ -1,1 +1,0 @@
-{{ outstage.stored_objects(ref("outstage_objects"), ref("input_catalog"), "main") }}

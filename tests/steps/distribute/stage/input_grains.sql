@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"object_name": "text", "key_name": "text"}) }}

@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"object_name": "text", "read_error": "text"}) }}

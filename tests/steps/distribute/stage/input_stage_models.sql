@@ -1,1 +1,0 @@
-{{ outstage.empty_select(outstage.stage_model_columns()) }}

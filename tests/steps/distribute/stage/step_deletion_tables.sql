@@ -1,1 +1,0 @@
-{{ outstage.deletion_tables(ref("step_stage_objects"), ref("step_stage_objects"), {"name": "shops", "strict": false}) }}

@@ -1,1 +1,0 @@
-{{ outstage.history_problems(ref("step_snapshot_plan"), "shops") }}

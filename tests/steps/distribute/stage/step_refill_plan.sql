@@ -1,1 +1,0 @@
-{{ outstage.refill_plan(ref("step_held_tables")) }}

@@ -1,1 +1,0 @@
-{{ outstage.stage_fields(ref("input_stage_columns"), ref("input_grains")) }}

@@ -1,1 +1,0 @@
-{{ outstage.stand_ins(ref("input_whereabouts"), ref("input_catalog")) }}

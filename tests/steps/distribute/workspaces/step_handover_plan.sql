@@ -1,1 +1,0 @@
-{{ outstage.handover_plan(ref("step_held_tables"), "shops") }}

@@ -1,1 +1,0 @@
-{{ outstage.known_schemas(ref("outstage_workspaces"), ref("outstage_workspace_tables")) }}

@@ -1,1 +1,0 @@
-{{ outstage.preserve_plan(ref("step_held_tables")) }}

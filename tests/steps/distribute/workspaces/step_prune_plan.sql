@@ -1,1 +1,0 @@
-{{ outstage.prune_plan(ref("step_held_tables")) }}

@@ -1,1 +1,0 @@
-{{ outstage.publish_plan(ref("step_wanted_tables"), ref("input_schemas")) }}

@@ -1,1 +1,0 @@
-{{ outstage.retired_clients(ref("outstage_workspaces"), ["shops", "paid"]) }}

@@ -1,1 +1,0 @@
-{{ outstage.revoke_plan(ref("step_held_tables")) }}

@@ -1,1 +1,0 @@
-{{ outstage.schema_warnings(ref("input_schemas"), 10, "shops") }}

@@ -1,3 +1,0 @@
-{{ outstage.erased_slices(
-    ref("input_snapshot"), {"segment": "shops", "table_name": "orders", "object_name": "out_orders"}
-) }}

@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"location": "text", "byte_count": "integer", "failure": "text"}) }}

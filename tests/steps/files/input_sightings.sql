@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"location": "text", "sha256": "text"}) }}

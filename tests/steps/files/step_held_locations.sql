@@ -1,1 +1,0 @@
-{{ outstage.held_locations(ref("step_wanted_locations"), ref("outstage_locations")) }}

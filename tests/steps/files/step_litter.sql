@@ -1,1 +1,0 @@
-{{ outstage.litter(ref("outstage_files"), ref("outstage_locations")) }}

@@ -1,1 +1,0 @@
-{{ outstage.load_listings(ref("step_offered_tables"), false) }}

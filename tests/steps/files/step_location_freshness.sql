@@ -1,1 +1,0 @@
-{{ outstage.location_freshness(ref("outstage_locations"), ref("outstage_files"), ["shops"]) }}

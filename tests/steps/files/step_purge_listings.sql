@@ -1,1 +1,0 @@
-{{ outstage.purge_listings(ref("outstage_locations"), ref("outstage_files")) }}

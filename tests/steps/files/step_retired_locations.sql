@@ -1,1 +1,0 @@
-{{ outstage.retired_locations(ref("outstage_locations"), ["shops"], "prod") }}

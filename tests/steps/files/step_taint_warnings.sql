@@ -1,1 +1,0 @@
-{{ outstage.taint_warnings(ref("outstage_files"), ref("outstage_locations"), "shops") }}

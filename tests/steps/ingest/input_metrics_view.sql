@@ -1,1 +1,0 @@
-{{ outstage.empty_select({"event_time": "timestamp", "metric_type": "text"}) }}

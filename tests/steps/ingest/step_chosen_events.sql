@@ -1,1 +1,0 @@
-{{ outstage.chosen_events(ref("outstage_events"), ref("input_event_ids"), "usage", none) }}

@@ -1,1 +1,0 @@
-{{ outstage.label_texts(ref("outstage_skipped_rows")) }}

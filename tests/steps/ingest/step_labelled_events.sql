@@ -1,1 +1,0 @@
-{{ outstage.labelled_events(ref("outstage_events"), "usage", [["customer", "elm"], ["a/b.c", "1"]]) }}

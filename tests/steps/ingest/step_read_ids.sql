@@ -1,1 +1,0 @@
-{{ outstage.read_ids(ref("step_identified_rows"), ref("input_kept_rows")) }}

@@ -1,1 +1,0 @@
-{{ outstage.unknown_id_warning(ref("input_event_ids"), "usage") }}

@@ -1,1 +1,0 @@
-{{ outstage.wide_batches(ref("step_dimension_texts"), 12000) }}

@@ -1,0 +1,1 @@
+{{ outstage.empty_select(outstage.symptom_columns()) }}

@@ -1,0 +1,1 @@
+{{ outstage.unsettled_runs(ref("outstage_events"), ref("outstage_ledger")) }}

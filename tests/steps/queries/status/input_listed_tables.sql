@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"segment": "text", "schema_name": "text", "table_name": "text"}) }}

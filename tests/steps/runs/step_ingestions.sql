@@ -1,1 +1,0 @@
-{{ outstage.ingestions(ref("export_summary"), "usage") }}

@@ -1,1 +1,0 @@
-{{ outstage.last_runs(ref("export_summary")) }}

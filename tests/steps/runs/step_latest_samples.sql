@@ -1,1 +1,0 @@
-{{ outstage.latest_samples(ref("outstage_skipped_rows"), "usage", 2) }}

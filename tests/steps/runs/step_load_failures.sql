@@ -1,1 +1,0 @@
-{{ outstage.load_failures(ref("outstage_load_results"), "r2") }}

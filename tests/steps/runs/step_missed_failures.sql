@@ -1,1 +1,0 @@
-{{ outstage.missed_failures(ref("export_summary"), "r2") }}

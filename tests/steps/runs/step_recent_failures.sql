@@ -1,1 +1,0 @@
-{{ outstage.recent_failures(ref("export_summary"), 2) }}

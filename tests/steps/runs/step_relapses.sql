@@ -1,1 +1,0 @@
-{{ outstage.relapses(ref("outstage_alerts"), ref("input_alert_signs"), ref("export_summary")) }}

@@ -1,1 +1,0 @@
-{{ outstage.skip_reason_counts(ref("step_ingestions")) }}

@@ -1,1 +1,0 @@
-{{ outstage.sought_workspaces(ref("outstage_workspaces"), "Elm") }}

@@ -1,1 +1,0 @@
-{{ outstage.stalest_workspace(ref("step_workspace_freshness"), "shops") }}

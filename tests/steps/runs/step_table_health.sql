@@ -1,7 +1,0 @@
-{{ outstage.table_health(
-    ref("outstage_workspaces"),
-    ref("outstage_workspace_tables"),
-    ref("step_listed_tables"),
-    ref("outstage_objects"),
-    ref("step_failing_tables"),
-) }}

@@ -1,1 +1,0 @@
-{{ outstage.unfinished_runs(ref("outstage_open_runs"), ref("export_summary")) }}

@@ -1,1 +1,0 @@
-{{ outstage.workspace_parts(ref("outstage_load_results"), "r2") }}

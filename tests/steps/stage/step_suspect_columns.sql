@@ -1,0 +1,1 @@
+{{ outstage.suspect_columns(ref("input_stage_columns")) }}

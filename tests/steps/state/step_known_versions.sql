@@ -1,1 +1,0 @@
-{{ outstage.known_versions(ref("outstage_object_versions"), ref("outstage_workspace_tables")) }}

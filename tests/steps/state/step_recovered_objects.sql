@@ -1,1 +1,0 @@
-{{ outstage.recovered_objects(ref("step_snapshot_contents"), ref("outstage_fields")) }}

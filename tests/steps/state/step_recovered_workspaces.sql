@@ -1,1 +1,0 @@
-{{ outstage.recovered_workspaces(ref("outstage_workspace_tables")) }}

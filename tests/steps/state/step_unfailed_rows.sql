@@ -1,1 +1,0 @@
-{{ outstage.unfailed_rows(ref("outstage_workspace_tables"), ref("input_failures")) }}

@@ -1,3 +1,0 @@
-{{ outstage.unlisted_versions(
-    ref("outstage_objects"), ref("outstage_workspace_tables"), ref("outstage_object_versions")
-) }}

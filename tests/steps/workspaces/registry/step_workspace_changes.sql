@@ -1,0 +1,1 @@
+{{ outstage.workspace_changes(ref("step_registry"), ref("outstage_workspaces"), ["shops"], ["shops", "broken"]) }}

@@ -1,0 +1,3 @@
+{{ outstage.copies(
+    ref("outstage_workspace_tables"), ref("outstage_locations"), ref("outstage_files"), [], ["shops"]
+) }}

@@ -1,0 +1,1 @@
+{{ outstage.descendants_of(ref("outstage_workspaces")) }}

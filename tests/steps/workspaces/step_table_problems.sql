@@ -1,0 +1,1 @@
+{{ outstage.table_problems(ref("step_wanted_tables"), ref("outstage_workspace_tables")) }}

@@ -1,0 +1,1 @@
+{{ outstage.visible_rows(ref("input_snapshot"), ["id"], ["elm", "oak"]) }}

@@ -1,0 +1,1 @@
+{{ outstage.empty_select({"x__client_id": "text", "id": "integer"}) }}

@@ -1,0 +1,1 @@
+{{ outstage.slice_origins(ref("outstage_slices"), ref("outstage_objects"), ref("outstage_workspaces")) }}
