@@ -53,7 +53,7 @@
     {% if not load.is_in_place %} {{ return(dict(change, removed=read.stored, added=settled)) }} {% endif %}
 
     {% set rows = outstage.store(run, "row_changes", outstage.row_changes(settled, contest.stored, layout)) %}
-    {{ return(dict(change, removed=outstage.rows_where(rows, "not x__is_added"), added=outstage.rows_where(rows, "x__is_added"))) }}
+    {{ return(dict(change, differing=rows, removed=outstage.rows_where(rows, "not x__is_added"), added=outstage.rows_where(rows, "x__is_added"))) }}
 {% endmacro %}
 
 {# Leaves out the `staged` and `stored` rows that are sure to stay as they are, since settling a row costs most. #}

@@ -28,8 +28,7 @@
     {% set name, source = given_layout.name, outstage.source_of(run, segment, given_layout.name) %}
     {% set sharers = outstage.sharers_of(run, store, name, source) %}
     {% set object = sharers | selectattr("segment", "eq", segment.name) | first %}
-    {% set loaded = ([object] + sharers) | map(attribute="snapshot_name") | select("in", store.snapshots) | list %}
-    {% set stored = store.current.get(source) or (store.snapshots[loaded[0]] if loaded else none) %}
+    {% set stored = store.current.get(source) or outstage.starting_point(store, [object] + sharers, source, given_layout) %}
     {% set segments = run.settings.segments.values() | selectattr(
         "name", "in", sharers | rejectattr("is_retired") | map(attribute="segment") | list
     ) | list %}

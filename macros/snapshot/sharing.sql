@@ -55,3 +55,19 @@
     {% endfor %}
     {{ return(set(lists[0]).intersection(*lists[1:]) | reject("in", shown) | sort if lists else []) }}
 {% endmacro %}
+
+{#
+    The snapshot that a new one takes its history from: what these objects last read, or else what another segment has
+    of the same stage's object, under the same key.
+#}
+{% macro starting_point(store, objects, source, layout) %}
+    {% set own = objects | map(attribute="snapshot_name") | select("in", store.snapshots) | list %}
+    {% if own %} {{ return(store.snapshots[own[0]]) }} {% endif %}
+    {% set form = [fromjson(source).stage, layout.name, layout.load_mode, layout.has_client_id, tojson(layout.key_fields | map(attribute="folded") | sort)] %}
+    {% for other in store.current.values() if other.exists and outstage.has_history(other) %}
+        {% if [outstage.stage_of(other), other.object_name, other.load_mode, other.has_client_id, other.key_names] == form %}
+            {{ return(other) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}

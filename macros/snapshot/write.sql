@@ -20,8 +20,9 @@
     {% set numbered = outstage.numbered_rows(
         outstage.rows_of(change.added, clients), outstage.rows_of(table, clients, is_snapshot=true), layout
     ) %}
+    {# Added rows are deleted first too, so that two builds which write the same change store it once. #}
     {% do outstage.transaction([
-        outstage.delete_listed(table, outstage.rows_of(change.removed, clients), outstage.row_identity(layout))
+        outstage.delete_listed(table, outstage.rows_of(change.differing, clients), outstage.row_identity(layout))
         ~ outstage.and_in_buckets(clients.ids if clients else none),
         outstage.insert_select(table, [outstage.row_columns(layout), "x__part", "x__bucket"], numbered),
         outstage.forget_slices(run, snapshot, clients),

@@ -1,6 +1,8 @@
 {# compared_copies of the state as it is now. #}
 {% macro copies_now(run) %}
-    {% set state = run.state %}
+    {% set state, store = run.state, outstage.read_store(run) %}
+    {% set existing = store.snapshots.values() | selectattr("exists") | map(attribute="snapshot_name") | list %}
+    {% set lost = (store.objects + store.snapshots.values() | list) | map(attribute="snapshot_name") | reject("in", existing + [none]) | unique | list %}
     {% set filing = run.settings.segments.values() | selectattr("files") | map(attribute="name") | list %}
     {% set copies = outstage.copies(state.workspace_tables, state.locations, state.files, outstage.segments_with(run, "load_as", "none"), filing) %}
     {{ return(outstage.nested(outstage.compared_copies(
@@ -12,7 +14,7 @@
         state.slices,
         outstage.withdrawn_objects(state.holds),
         state.erasures,
-        outstage.read_store(run).snapshots.values() | rejectattr("exists") | map(attribute="snapshot_name") | list,
+        lost,
     ))) }}
 {% endmacro %}
 

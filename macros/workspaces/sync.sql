@@ -81,7 +81,11 @@
 
 {% macro publishing_rules(run, segment, wanted) %}
     {% set state = run.state %}
-    {% set unregistered = outstage.nested(outstage.unregistered_clients(state.slices, state.objects, state.workspaces)) %}
+    {# A segment that does not publish on this target has its workspaces in its registry alone. #}
+    {% set served = "select client_id, is_retired from {} as stored union all select client_id, false from {} as registry".format(
+        state.workspaces, outstage.registry_relation(run)
+    ) %}
+    {% set unregistered = outstage.nested(outstage.unregistered_clients(state.slices, state.objects, outstage.nested(served))) %}
     {% set rules = [
         outstage.table_problems(wanted, state.workspace_tables),
         outstage.segment_warnings(

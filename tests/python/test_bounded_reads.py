@@ -1,6 +1,4 @@
-"""An incremental load reads from a literal time, and loads the same rows as one that reads everything."""
-
-import re
+"""Under overlap_minutes, a load reads only recent rows."""
 
 import pytest
 
@@ -11,7 +9,7 @@ OLD, SEEN, NEW = "2020-01-01 00:00:00", "2026-03-04 10:00:00", "2026-03-05 10:00
 
 def set_up(project, key="cp__id", time="time"):
     project.db.table("out_t", f"x__client_id text, x__timestamp {time}, {key} int", [("elm", SEEN, 1)])
-    project.configure(segments={"c": {"workspaces": ["elm", "oak"]}})
+    project.configure(segments={"c": {"workspaces": ["elm", "oak"], "stage_holds": "changes", "overlap_minutes": 60}})
     project.run()
 
 
@@ -21,24 +19,22 @@ def test_before_the_bound_only_a_new_clients_rows_and_faulty_ones_count(duck, ke
     duck.db.insert("out_t", [("elm", OLD, 2), ("oak", OLD, 3), ("elm", NEW, 4)])
     duck.run()
     assert (duck.rows("elm.t"), duck.rows("oak.t")) == ([(1,), (4,)], [(3,)])
+    assert duck.run("--full").updated == ["elm/t"]
 
     duck.db.insert("out_t", [("elm", None, 5)])
     assert "1 row with a null x__timestamp" in duck.run(code=1).failures["elm/t"]
 
 
 @pytest.mark.long
-def test_snowflake_gets_literal_bounds_on_the_stage_and_the_snapshot(emulated):
+def test_snowflake_gets_literal_bounds_on_the_snapshot(emulated):
     set_up(emulated)
     emulated.db.insert("out_t", [("elm", NEW, 2)])
     sent(emulated, "")
 
     emulated.run()
 
-    statements = sent(emulated, "")
-    (read,) = (text for text in statements if re.match(r"create .* table \S+incoming_rows__work ", text))
-    assert "out_t as all_rows where x__timestamp >= to_timestamp_ntz('2026-03-04 " in read
-    writes = [text for text in statements if re.match(r"(delete|insert into \S+slices).* from \S+_snapshot_", text)]
-    assert len(writes) == 2 and all("x__client_id in ('elm')" in text for text in writes)
+    writes = sent(emulated, r"(delete|insert into \S+slices).* from \S+_snapshot_")
+    assert len(writes) == 2 and all("x__bucket in ('" in text for text in writes)
 
 
 @pytest.mark.long

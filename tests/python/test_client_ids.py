@@ -53,7 +53,7 @@ def test_ids_are_refused_with_the_way_on(duck):
     cases = {
         "plain": ([UUID], "gooddata", "client_ids: text"),
         "clashing": (["a-b", "a.b"], "text", "The clients are 'a-b' and 'a.b'"),
-        "unprintable": (["c\nd"], "text", "'c?d' is not 1 to 255 printable"),
+        "unprintable": (["c\nd"], "text", "'c d' is not 1 to 255 printable"),
         "workspace": ([{"client_id": "e-f", "workspace_id": "e-f"}], "text", "workspace ID 'e-f'"),
     }
     duck.configure(segments={name: {"workspaces": ids, "client_ids": kind} for name, (ids, kind, _) in cases.items()})
@@ -78,7 +78,7 @@ def test_a_client_column_may_be_a_uuid_and_reaches_no_workspace(duck):
 def test_a_doubtful_client_column_publishes_nothing(duck):
     cases = {
         "mistyped": ("account int, id int", "acount", "without acount every workspace gets every row"),
-        "both": ("account int, x__client_id int", "account", "both x__client_id and the segment's client_column"),
+        "both": ("account int, x__client_id int", "account", "both account and x__client_id"),
         "inexact": ("account double, id int", "account", "account is DOUBLE"),
     }
     segments = {}

@@ -25,7 +25,11 @@ PHASES = {
 
 def after_one_run_with_changes_waiting(project, **variables):
     project.write("models/s.yml", f"sources: [{{name: app, schema: {project.db.schema}, tables: [{{name: tenants}}]}}]")
-    project.configure({"m": project.dataset()}, {"c": {"workspaces": {"source": ["app", "tenants"]}}}, **variables)
+    project.configure(
+        {"m": project.dataset()},
+        {"c": {"workspaces": {"source": ["app", "tenants"]}, "stage_holds": "changes"}},
+        **variables,
+    )
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.db.table("out_t", ORDERS, [("elm", T, 1, 1), ("oak", T, 1, 2), ("ash", T, 1, 3)])
     project.db.table("tenants", "workspace_id text, client_id text", [("one", "elm"), ("two", "oak")])
@@ -99,7 +103,7 @@ def test_an_interrupted_run_writes_its_own_fail_rows_and_moves_no_window(duck, n
 @pytest.mark.long
 def test_a_handover_that_is_cut_short_and_undone_leaves_no_empty_workspace(duck):
     after_one_run_with_changes_waiting(duck)
-    assert Process(duck, "run", at=r"segment = done.segment", signal=signal.SIGINT).finish() == 1
+    assert Process(duck, "run", at=r"kept_snapshot = case", signal=signal.SIGINT).finish() == 1
     assert duck.rows("two.t") == []
 
     duck.db.table("tenants", "workspace_id text, client_id text", [("two", "oak")])

@@ -35,7 +35,7 @@ def answering(status, ids):
 
 @pytest.mark.long
 @pytest.mark.parametrize("project", ["emulated"], indirect=True)
-def test_an_idle_delivery_is_one_statement_and_a_small_one_joins_only_its_runs(project, hub):
+def test_an_idle_delivery_joins_nothing_and_a_small_one_only_its_runs(project, hub):
     project.configure({"m": project.dataset(deliver=hub.settings())})
     fill(project, "metrics", {"a": 1, "b": 2})
     project.run()
@@ -44,12 +44,11 @@ def test_an_idle_delivery_is_one_statement_and_a_small_one_joins_only_its_runs(p
     sent(project, "")
 
     project.run()
-    joins = [text for text in sent(project, ".*outstage_ledger") if "event_id" in text and "insert into" not in text]
-    assert joins and all("run_id in ('" in text and "stale_acknowledgements" not in text for text in joins)
+    joins = sent(project, r"create .*(outbox|stale_acknowledgements)__work .*outstage_ledger")
+    assert len(joins) == 2 and all("run_id in ('" in text for text in joins)
 
     project.run()
-    (survey,) = sent(project, r".*\.outstage_(ledger|rejected_events|providers)")
-    assert "event_id" not in survey
+    assert sent(project, r"(create|insert|update|delete).*\.outstage_(ledger|rejected_events|providers)") == []
     hub.assert_mirrors(project)
 
 

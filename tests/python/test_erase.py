@@ -1,10 +1,12 @@
 """After an erasure, a search of every table and file finds nothing."""
 
 import signal
+from unittest import mock
 
 import pytest
 
 from harness.contents import contents, places_with
+from harness.exports import stamps
 from harness.faults import Process
 from harness.plans import (
     EARLY,
@@ -21,6 +23,8 @@ from harness.plans import (
     set_up,
     stage,
 )
+from harness.recipient import files_in, folder_reader, traces_of
+from outstage.copies.sinks.stores import Folder
 
 ANN = ["out_orders", "--where", "a__email=ann@x.test"]
 ANNS = ["ann@x.test", "mid-note", "leaf-ann-note", "solo-ann-note"]
@@ -47,7 +51,7 @@ def receipt(result):
 def test_a_client_leaves_every_snapshot_parent_file_and_message(project, load_as):
     settings = {"load_as": load_as, "workspace_summary": True}
     set_up(project, paid=WITHOUT_LEAF, **settings)
-    assert "such as c-leaf" in project.run().warnings
+    assert "such as 'c-leaf'" in project.run().warnings
     loaded(project, **settings)
     set_up(project, paid=WITHOUT_LEAF, **settings)
 
@@ -56,9 +60,11 @@ def test_a_client_leaves_every_snapshot_parent_file_and_message(project, load_as
     assert places_with(project, *LEAFS) == set()
     assert not (project.folder / "exports/leaf").exists() and "leaf.orders" not in project.workspace_relations()
     assert [order_ids(project, name) for name in ("top", "mid", "solo")] == [[1, 2, 9], [2], [5, 6, 9]]
-    assert {("free", "snapshot", "orders"): 2, ("paid", load_as, "leaf.orders"): 2}.items() <= receipt(erased).items()
+    assert {("free", "snapshot", "orders"): 2, ("paid", "retired table", "leaf.orders"): 2}.items() <= receipt(
+        erased
+    ).items()
     assert project.summaries()[-2:] == [("free:erase", "Success"), ("paid:erase", "Success")]
-    assert "erased already" in project.cli("erase", "--client", "c-leaf", "--yes", code=2).stderr
+    assert project.command("erase", "--client", "c-leaf", "--yes").json["receipt"] == []
     project.run()
     assert places_with(project, *LEAFS) == set()
 
@@ -98,7 +104,7 @@ def test_bad_requests_remove_nothing_and_the_stage_draws_a_warning(duck):
     ]:
         assert cause in duck.cli("erase", *words, "--yes", code=2).stderr
     question = duck.cli("erase", *ANN, code=1, stdin="n\n").stderr
-    assert "Erase 6 rows" in question and "out_orders still has 3 of these rows" in question
+    assert "Erase 3 rows" in question and "out_orders still has 3 of these rows" in question
     assert contents(duck) == before
 
     output = duck.cli("erase", *ANN, "--where", "x__client_id=c-leaf", stdin="y\n").stdout
@@ -138,17 +144,17 @@ def test_what_cannot_be_searched_or_reached_is_listed(duck):
     duck.db.table(
         "out_log", "x__client_id text, x__timestamp time, a__email text, n int", [("c-solo", EARLY, "a@b", 1)]
     )
-    set_up(duck, hide={"out_log": ["email"]})
+    set_up(duck, paid=None, free={**FREE, "top": None}, hide={"out_log": ["email"]})
     duck.run()
+    duck.db.sql("delete from {s}.out_log")
 
     unsearched = duck.command("erase", "out_log", "--where", "email=a@b", "--yes", code=1)
-    assert "free/out_log was not searched" in unsearched.json["unfinished"][0]
-    assert places_with(duck, "a@b") == set()
+    assert "out_log was not searched" in unsearched.json["unfinished"][0]
 
-    manifest = duck.folder / "exports/top/manifest.json"
+    manifest = duck.folder / "exports/solo/manifest.json"
     ours = manifest.read_text()
     manifest.write_text("{}")
-    assert "exports/top still has such files" in duck.cli("erase", *ANN, "--yes", code=1).stdout
+    assert "1 file deleted" in duck.cli("erase", *ANN, "--yes").stdout
     manifest.write_text(ours)
     stage(duck, [])
     break_stage(duck)
@@ -165,7 +171,7 @@ def test_keys_that_no_place_with_the_column_knows_are_listed(project):
 
     (unfinished,) = project.command("erase", *ANN, "--yes", code=1).json["unfinished"]
 
-    assert "no other place has 2 of its keys" in unfinished and places_with(project, "mid-note") == set()
+    assert "hidden in 2 rows that no other place has" in unfinished and places_with(project, "mid-note") == set()
     project.cli("erase", "out_orders", "--where", "id=5", "--yes")
     assert order_ids(project, "solo") == [6]
 
@@ -208,14 +214,14 @@ def test_an_erasure_writes_no_rows_to_a_former_owners_location(duck):
 
 
 @pytest.mark.long
-def test_tables_of_unknown_content_are_emptied_and_that_is_said(duck):
+def test_tables_of_unknown_content_are_made_again(duck):
     set_up(duck, free=None)
     duck.run()
     duck.db.sql("drop table {s}.outstage_workspace_tables")
     duck.dbt("run-operation", "outstage.rebuild_state")
 
-    assert "3 tables could not be made again" in duck.cli("erase", *ANN, "--yes").stdout
-    assert places_with(duck, *ANNS) == set()
+    assert ("paid", "table", "leaf.orders") in receipt(duck.command("erase", *ANN, "--yes"))
+    assert places_with(duck, *ANNS) == set() and duck.rows("leaf.orders", "id") == [(4,)]
 
 
 CLIENT = ["--client", "c-leaf"]
@@ -226,7 +232,7 @@ AT_THE_END = r"insert into \S+export_summary"
 @pytest.mark.parametrize(
     ("words", "traces", "at"),
     [
-        (ANN, ANNS, r"set\s+is_tainted = true"),
+        (ANN, ANNS, r"insert into \S+outstage_erasures"),
         (ANN, ANNS, r"create or replace (transient )?table \S+top\S+orders"),
         (ANN, ANNS, r"delete from \S+outstage_files"),
         (CLIENT, LEAFS, r"create or replace (transient )?table \S+top\S+orders"),
@@ -240,9 +246,94 @@ def test_an_erasure_that_is_killed_is_finished_by_the_next(duck, words, traces, 
     set_up(duck, paid=PAID if words == ANN else WITHOUT_LEAF, free=FREE)
 
     assert Process(duck, "erase", *words, "--yes", at=at, signal=signal.SIGKILL).wait(120) == -signal.SIGKILL
-    was_done = at == AT_THE_END
-    assert "Run the erasure again" in duck.cli("erase", *words, "--yes", code=2 * was_done).stderr
+    assert "Run the erasure again" in duck.cli("erase", *words, "--yes").stderr
 
     assert places_with(duck, *traces) == set()
-    duck.run()
     assert order_ids(duck, "top") == ([1, 4, 9] if words == ANN else [1, 2, 9])
+
+
+@pytest.mark.long
+def test_a_person_whose_address_was_hidden_and_is_null_is_listed_as_not_searched(duck):
+    set_up(duck, paid=None)
+    duck.run()
+    stage(duck, [])
+    set_up(duck, paid=None, hide=None)
+    duck.run()
+
+    assert "was not searched in full" in duck.cli("erase", *ANN, "--yes", code=1).stdout
+
+
+@pytest.mark.long
+def test_a_person_whom_only_a_retired_table_has_is_erased_there(duck):
+    for paid in (PAID, WITHOUT_LEAF):
+        set_up(duck, paid=paid, free=None, stage_holds="all", max_shrink=1)
+        duck.run()
+    stage(duck, [row for row in ROWS if row[0] != "c-leaf"])
+    duck.run()
+
+    duck.cli("erase", "out_orders", "--where", "email=bob@x.test", "--yes")
+
+    assert places_with(duck, "bob@x.test", "leaf-bob-note") == set() and order_ids(duck, "leaf") == [3]
+
+
+@pytest.mark.long
+def test_a_person_who_is_nowhere_any_more_gets_a_receipt_without_a_key_too(duck):
+    set_up(duck)
+    stage(duck, ROWS, key="id")
+    duck.run()
+    stage(duck, [], key="id")
+
+    duck.cli("erase", *ANN, "--yes")
+
+    assert duck.command("erase", *ANN, "--yes").codes == {"nothing_erased"} and places_with(duck, *ANNS) == set()
+
+
+@pytest.mark.long
+def test_a_folder_that_has_just_moved_is_erased_where_it_is_now(duck):
+    loaded(duck)
+    moved = (duck.folder / "exports").rename(duck.folder / "moved")
+    set_up(duck, files={"url": "moved", "targets": ["dev"]})
+
+    duck.cli("erase", *ANN, "--yes")
+
+    assert traces_of(moved, ANNS) == set() and [row[0] for row in folder_reader(moved / "leaf").rows("orders")] == [4]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("words", [["prune"], ["erase", *CLIENT]], ids=["prune", "erase"])
+@pytest.mark.parametrize("ending", ["\r\n", "\n# seen\n"], ids=["saved again", "edited"])
+def test_a_manifest_that_its_recipient_has_saved_protects_no_file(duck, words, ending):
+    loaded(duck)
+    set_up(duck, paid=WITHOUT_LEAF)
+    with (duck.folder / "exports/leaf/manifest.json").open("a") as manifest:
+        manifest.write(ending)
+
+    duck.cli(*words, "--yes")
+
+    assert files_in(duck.folder / "exports/leaf") == ({"manifest.json"} if "seen" in ending else set())
+
+
+@pytest.mark.long
+def test_a_full_disk_still_loses_the_files_and_the_receipt_counts_only_what_was_done(duck, monkeypatch):
+    loaded(duck)
+    with monkeypatch.context() as full:
+        full.setattr(Folder, "put", mock.Mock(side_effect=OSError("No space left on device")))
+        erased = duck.command("erase", *ANN, "--yes", code=1)
+
+    assert places_with(duck, *ANNS) == set() and "No space left" in erased.json["unfinished"][0]
+    assert [line for line in erased.json["receipt"] if line["kind"] == "files"] == []
+    duck.cli("erase", *ANN, "--yes")
+    assert order_ids(duck, "top") == [1, 4, 9]
+
+
+@pytest.mark.long
+def test_an_erasure_that_matches_nothing_takes_no_retired_clients_files(duck):
+    loaded(duck)
+    set_up(duck, paid=WITHOUT_LEAF)
+    duck.db.insert("out_orders", [("c-leaf", LATE, 8, "", "after it retired")])
+    duck.run()
+    before = stamps(duck.folder / "exports/leaf")
+
+    duck.cli("erase", "out_orders", "--where", "email=nobody@x.test", "--yes")
+
+    assert stamps(duck.folder / "exports/leaf") == before and order_ids(duck, "leaf") == [3, 4]

@@ -97,7 +97,7 @@ def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project, see
     """Each client has one row with a column of every type, in which one cell changes."""
     db, types = project.db, TYPES[project.db.name]
     changes = {f"c{place}": change for place, change in enumerate(random_changes(random.Random(seed), types))}
-    project.configure(segments={"c": {"workspaces": list(changes)}})
+    project.configure(segments={"c": {"workspaces": list(changes), "stage_holds": "changes"}})
     if db.name == "duckdb":
         project.write_profile(config_options={"default_collation": collation})
 

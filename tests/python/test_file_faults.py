@@ -68,7 +68,7 @@ def test_a_refused_location_fails_with_its_cause_and_no_secret_and_catches_up(du
         ("^DELETE|delete", 500, False, 3),
     ],
 )
-def test_a_store_that_stays_down_leaves_a_whole_manifest_and_no_litter_later(
+def test_a_store_that_stays_down_leaves_a_whole_manifest_and_no_stray_file_later(
     duck, s3, pattern, status, is_applied, standing
 ):
     for version in (1, 2):
@@ -119,7 +119,9 @@ def test_a_large_file_goes_in_parts_and_a_failed_part_is_sent_again(duck, s3):
 def test_what_a_kill_left_of_a_half_written_file_is_cleared(duck):
     set_up(duck, "exports", 1)
     elm = duck.folder / "exports/elm"
-    killed = Process(duck, "run", at=r"manifest_entries", signal=signal.SIGKILL)
+    killed = Process(
+        duck, "run", at=r"insert into \S+outstage_files.*VARCHAR.\W+\d+, .[0-9a-f]{64}", signal=signal.SIGKILL
+    )
     assert killed.finish() == -signal.SIGKILL
     (written,) = files_in(elm)
     (elm / written).rename(elm / f"{written}#1")
@@ -178,7 +180,7 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(duck, store
                 reader, stored = read(workspace)
                 assert reader.contents() == states[client][-1]
                 previous = stored - reader.paths - {"manifest.json"}
-                assert len(previous) <= 2 and previous <= {path for _, path in known}, "litter"
+                assert len(previous) <= 2 and previous <= {path for _, path in known}, "a stray file"
                 assert s3 or traces_of(exports / workspace, clients) == {client}
             assert files_in(duck.folder / "target/outstage_scratch") == set()
 

@@ -4,6 +4,7 @@ import pytest
 
 from harness.contents import contents, places_with
 from harness.plans import (
+    EARLY,
     FREE,
     HIDE,
     LATE,
@@ -14,6 +15,7 @@ from harness.plans import (
     set_up,
     stage,
 )
+from harness.recipient import traces_of
 
 SOLO = [(5, "solo-ann-note"), (6, "solo-cy-note")]
 
@@ -122,3 +124,17 @@ def test_the_view_of_a_client_that_has_moved_keeps_no_old_snapshot(duck):
     run({"top": None}, {"mid": None, **FREE}, hide=HIDE)
 
     assert places_with(duck, "@x.test") == set()
+
+
+@pytest.mark.long
+def test_names_are_folded_alike_wherever_they_stand(duck):
+    columns = 'x__client_id text, x__timestamp time, cp__id int, "a__İsim" text, "a__ΟΔΟΣ" text'
+    duck.db.table('"out_İşlem"', columns, [("c-solo", EARLY, 1, "a-name", "a-street")])
+    set_up(duck, paid=None, hide=None)
+    duck.run()
+    duck.db.insert('"out_İşlem"', [("c-other", LATE, 1, "", "")])
+    set_up(duck, paid=None, hide={"out_İşlem": ["a__İsim", "a__ΟΔΟΣ"]}, global_keys=["out_İşlem"], max_shrink=1)
+
+    duck.run()
+
+    assert duck.rows('solo."işlem"') == [] and traces_of(duck.folder / "exports", ["a-name", "a-street"]) == set()

@@ -5,6 +5,7 @@ from dbt.adapters.sql.connections import SQLConnectionManager
 
 from harness.contents import places_with
 from harness.plans import LATE, PAID, break_stage, order_ids, segment, set_up
+from harness.s3 import Fault
 from harness.statements import refusing
 
 
@@ -152,3 +153,32 @@ def test_a_steady_run_of_views_has_as_many_statements_for_5000_workspaces_as_for
         counts.append(len(statements))
 
     assert counts[0] == counts[1]
+
+
+@pytest.mark.long
+def test_a_parent_keeps_its_own_rows_of_an_object_that_has_left_the_stage(duck):
+    set_up(duck, free=None)
+    duck.run()
+    duck.db.sql("drop table {s}.out_orders")
+    duck.run()
+    set_up(duck, {**PAID, "leaf": None}, None)
+
+    duck.run()
+
+    assert [order_ids(duck, name) for name in PAID] == [[1, 2], [2], [3, 4]]
+
+
+@pytest.mark.long
+def test_files_that_must_go_and_are_out_of_reach_fail_every_run_until_they_are_gone(duck, s3):
+    settings = {"free": None, "files": {"url": s3.url, "targets": ["dev"]}}
+    set_up(duck, **settings)
+    duck.run()
+    set_up(duck, {"mid": None, "leaf": "mid"}, **settings)
+    s3.faults = [Fault("/top/|delete", 403, code="AccessDenied")]
+
+    for _ in range(2):
+        assert f"{s3.url}/top" in duck.run(code=1).failures["top/manifest.json"]
+
+    s3.faults = []
+    duck.run()
+    assert [row[0] for row in s3.reader("top").rows("orders")] == [1] and len(s3.keys("top/")) == 3

@@ -11,15 +11,14 @@ def at(clock):
 def test_keys_ties_deletions_and_late_rows(project):
     first = [("elm", at("10:00"), False, 1, 1), ("oak", at("08:00"), False, 1, 100), ("elm", at("10:00"), False, 2, 1)]
     project.db.table("out_t", KEYED, first)
-    project.configure(segments={"c": {"workspaces": ["elm", "oak"]}})
+    project.configure(segments={"c": {"workspaces": ["elm", "oak"], "stage_holds": "changes"}})
     project.run()
 
     # The stage now holds recent changes only.
     changes = [
-        ("elm", at("10:00"), True, 1, None),  # A deletion wins a tie, and leaves oak's key 1 alone.
+        ("elm", at("10:00"), True, 1, None),  # The stage wins a tie, and leaves oak's key 1 alone.
         ("elm", at("09:30"), False, 2, 7),  # Older than what is stored.
-        ("elm", at("09:00"), False, 3, 3),  # Late, but within the overlap.
-        ("elm", at("08:59"), False, 4, 4),  # Too late.
+        ("elm", at("09:00"), False, 3, 3),  # Late.
         ("oak", at("08:30"), False, 2, 200),  # Behind elm's watermark, but not oak's.
         ("elm", "2036-01-01 00:00:00", False, 5, 5),
     ]
@@ -34,11 +33,10 @@ def test_keys_ties_deletions_and_late_rows(project):
     ]
 
     project.db.insert("out_t", [("elm", at("09:59"), False, 1, 9)])
-    assert project.run("--full").updated == ["elm/t"]
-    assert project.rows("elm.t") == [(2, 1), (3, 3), (4, 4), (5, 5)]
+    assert project.run("--full").updated == []
 
     project.run("--reset", "out_t")
-    assert (project.rows("elm.t", "id"), project.rows("oak.t")) == ([(2,), (3,), (4,), (5,)], [(2, 200)])
+    assert (project.rows("elm.t", "id"), project.rows("oak.t")) == ([(2,), (3,), (5,)], [(2, 200)])
 
 
 def test_rows_without_a_key_are_appended_once(project):
@@ -49,7 +47,7 @@ def test_rows_without_a_key_are_appended_once(project):
         ("elm", at("01:00"), 3),
     ]
     project.db.table("out_t", KEYLESS, rows)
-    project.configure(segments={"c": {"workspaces": ["elm"]}})
+    project.configure(segments={"c": {"workspaces": ["elm"], "stage_holds": "changes"}})
     project.run()
 
     project.db.insert("out_t", [("elm", at("10:00"), 1)])
@@ -75,7 +73,9 @@ def test_history_is_never_discarded_without_reset(duck):
         "rekeyed": (columns, [row], "its key has changed"),
     }
     grain = {f"out_{name}": ["d__day"] for name in changes}
-    duck.configure(segments={"c": {"workspaces": ["elm"], "grain": grain, "shared": ["out_unsplit"]}})
+    duck.configure(
+        segments={"c": {"workspaces": ["elm"], "grain": grain, "shared": ["out_unsplit"], "stage_holds": "changes"}}
+    )
     for stage in [("x__client_id text, d__day int, note text", [("elm", 0, "from a full load")]), (columns, [row])]:
         for name in changes:
             duck.db.table(f"out_{name}", *stage)
@@ -84,7 +84,9 @@ def test_history_is_never_discarded_without_reset(duck):
     for name, (stage, rows, _) in changes.items():
         duck.db.table(f"out_{name}", stage, rows)
     grain["out_rekeyed"] = ["day", "note"]
-    duck.configure(segments={"c": {"workspaces": ["elm"], "grain": grain, "shared": ["out_unsplit"]}})
+    duck.configure(
+        segments={"c": {"workspaces": ["elm"], "grain": grain, "shared": ["out_unsplit"], "stage_holds": "changes"}}
+    )
     failures = duck.run(code=1).failures
 
     for name, (*_, cause) in changes.items():
@@ -102,10 +104,10 @@ def test_renaming_a_segment_forgets_neither_history_nor_a_client_column(duck):
 
     duck.db.table("out_t", KEYLESS, [])
     duck.db.table("out_u", "n int", [(1,)])
-    duck.configure(segments={"new": {"workspaces": ["elm"]}})
+    duck.configure(segments={"new": {"workspaces": ["elm"], "stage_holds": "changes"}})
     result = duck.run(code=1)
 
-    assert "kept under the segment old" in result.failures["elm/t"]
+    assert duck.rows("elm.t") == [(1,)] and list(result.failures) == ["elm/u"]
     assert "has lost x__client_id" in result.failures["elm/u"]
     assert "old/out_t" in result.warnings and duck.rows("elm.u") == []
 
@@ -122,4 +124,14 @@ def test_retyped_history_is_cast_through_utc_with_a_warning(duck):
     warnings = duck.run("--accept", "out_t").warnings
 
     assert duck.rows("elm.t", "id, n, timezone('UTC', seen)") == [("1", "7", datetime(2026, 3, 5, 9)), ("a", "b", None)]
-    assert "n was cast from INTEGER to VARCHAR" in warnings and "note was dropped" in warnings
+    assert "n was cast from INTEGER to VARCHAR" in warnings and "drops the column note" in warnings
+
+
+def test_a_renamed_segment_that_cannot_take_its_history_along_is_held(duck):
+    duck.db.table("out_t", KEYLESS, [("elm", at("10:00"), 1)])
+    duck.configure(segments={"old": {"workspaces": ["elm"]}})
+    duck.run()
+    duck.configure(segments={"new": {"workspaces": ["elm"], "grain": {"out_t": ["n"]}}})
+
+    assert "kept under the segment old" in duck.run(code=1).failures["elm/t"]
+    duck.run("--accept", "out_t")

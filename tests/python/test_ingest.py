@@ -70,7 +70,7 @@ def test_each_bad_view_fails_alone_and_names_its_fault(project):
         "array": ("system_labels", "[1]", "SYSTEM_LABELS holds a value that is not a JSON object"),
         "words": ("project_labels", "not json", "PROJECT_LABELS holds a value that is not a JSON object"),
         "folded": ("fixed_dimensions", '{"zone":"a","ZONE":"b"}', "FIXED_DIMENSIONS repeats the key 'zone'"),
-        "unknown": ("fixed_dimensions", '{"regoin":"a"}', "unknown key 'regoin' (the nearest is 'region')"),
+        "unknown": ("fixed_dimensions", '{"regoin":"a"}', "unknown key 'regoin'. The nearest is 'region'"),
         "market": ("fixed_dimensions", '{"is_marketplace":"yes"}', "is_marketplace that is not true or false"),
     }
     for name, (column, text, _) in bad_dimensions.items():

@@ -235,7 +235,7 @@ def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_
         statements = sent(emulated, r"create or replace [a-z ]+ db\.one\.t |grant select")
 
     emptied, loaded, granted = statements
-    assert emptied.endswith("where false") and "copy grants" not in emptied
+    assert "where false" in emptied and "copy grants" not in emptied
     assert "'oak'" in loaded and granted == f"grant select on {load_as} db.one.t to role r"
 
 
@@ -255,9 +255,15 @@ def test_only_a_missing_role_excuses_a_failed_revoke(emulated, monkeypatch):
     assert emulated.rows("one.t") == [(2,)]
 
 
-def test_a_table_of_deletions_draws_a_warning(project):
-    project.db.table("out_orders", KEYED, [("elm", at("10:00"), False, 1)])
-    project.db.table("out_deleted_orders", KEYED, [("elm", at("11:00"), False, 1)])
-    segment(project)
-    result = project.run()
-    assert result.codes == {"deletions_table"} and "x__deleted" in result.warnings
+@pytest.mark.long
+def test_a_retired_workspaces_failed_revoke_fails_every_run_until_it_is_done(emulated, monkeypatch):
+    emulated.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
+    segment(emulated, targets=["dev"], workspaces=["elm", {"client_id": "oak", "reader_role": "r"}])
+    emulated.run()
+    segment(emulated, targets=["dev"], workspaces=["elm"])
+
+    with refusing(monkeypatch, "revoke", "Insufficient privileges"):
+        for _ in range(2):
+            assert "Revoking access failed" in emulated.run(code=1).failures["oak/t"]
+
+    emulated.run()

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from harness.contents import contents, is_workspace
+from harness.statements import before_first
 
 KEYED = "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int"
 
@@ -16,7 +17,7 @@ def at(clock):
 
 
 def segment(project, **settings):
-    project.configure(segments={"c": {"workspaces": ["elm", "oak"], **settings}})
+    project.configure(segments={"c": {"workspaces": ["elm", "oak"], "stage_holds": "changes", **settings}})
 
 
 def data(project):
@@ -102,7 +103,7 @@ def test_strict_holds_a_dropped_column_and_plain_dbt_can_accept_it(duck):
     duck.write("models/out_t.sql", "select 'elm' as x__client_id, date '2026-03-05' as x__timestamp, 1 as cp__id")
 
     log = duck.dbt("run", succeeds=False)
-    assert "the column n would be dropped" in log and "--vars '{outstage_accept: [out_t]}'" in log
+    assert "drops the column n" in log and "--vars '{outstage_accept: [out_t]}'" in log
     assert duck.rows("elm.t") == [(1, 2)]
 
     duck.dbt("run", "--vars", "{outstage_accept: [out_t]}")
@@ -190,11 +191,23 @@ def test_a_failed_build_stays_failing_and_keeps_its_flag_until_all_are_retried(p
     assert project.command("status").exports["c"]["state"] == "ok"
 
 
-def test_a_key_that_two_builds_stored_twice_is_left_once(duck):
-    duck.db.table("out_t", KEYED, [("elm", at("10:00"), False, 1)])
-    segment(duck, load_as="view")
-    duck.run()
-    (snapshot,) = (name for name in duck.db.relations() if "snapshot" in name)
-    duck.db.sql(f"insert into {{s}}{snapshot} from {{s}}{snapshot}")
-    duck.run()
-    assert duck.rows("elm.t") == [(1,)]
+@pytest.mark.long
+def test_a_row_that_two_builds_write_at_once_is_stored_once(emulated, monkeypatch):
+    db, rows = emulated.db, [("elm", at("10:00"), False, key) for key in (1, 2)]
+    segment(emulated, load_as="view", stage_holds="all")
+    db.table("out_t", KEYED, rows)
+    emulated.run()
+    snapshot = "{s}." + db.value("select snapshot_name from {s}.outstage_objects")
+    db.sql(f"create table {{s}}.other_builds as select * from {snapshot} where id = 2")
+    db.table("out_t", KEYED, rows[:1])
+    emulated.run()
+    db.table("out_t", KEYED, rows)
+
+    before_first(
+        monkeypatch,
+        r"delete from \S+_snapshot_",
+        lambda: db.sql(f"insert into {snapshot} select * from {{s}}.other_builds"),
+    )
+    emulated.run()
+
+    assert emulated.rows("elm.t") == [(1,), (2,)]

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.contents import places_with
-from harness.plans import EARLY, FREE, LATE, PAID, ROWS, bank, filed, order_ids, segment, set_up, stage
+from harness.plans import EARLY, FREE, HIDE, LATE, PAID, ROWS, bank, filed, order_ids, segment, set_up, stage
 
 SOLO = [(5, "solo-ann-note"), (6, "solo-cy-note")]
 
@@ -131,3 +131,47 @@ def test_prune_drops_one_workspace_and_lists_it_first(duck):
     assert listing.startswith("Retired workspaces (1): leaf\nRetired locations (1): exports/leaf\n")
     assert places_with(duck, "leaf-bob-note") == set() and order_ids(duck, "mid") == [2]
     assert duck.command("prune", "--yes").json["workspaces"] == ["mid"]
+
+
+@pytest.mark.long
+def test_a_hidden_columns_history_survives_a_move_to_a_new_plan(duck):
+    set_up(duck, {"top": None, "leaf": None})
+    duck.run()
+    stage(duck, [])
+
+    plans = {"free": segment(FREE, hide=HIDE), "gold": segment({"leaf": None}), "paid": segment({"top": None})}
+    duck.configure(segments=plans)
+    duck.run()
+
+    assert duck.rows("leaf.orders", "email") == [("ann@x.test",), ("bob@x.test",)]
+    assert sum("snapshot_orders" in name for name in duck.db.relations()) == 1
+
+
+@pytest.mark.long
+def test_a_global_key_stays_with_its_owner_as_clients_change_plans(duck):
+    rows = [("c-elm", EARLY, True, 1), ("c-oak", LATE, False, 1)]
+    duck.db.table("out_t", "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int", rows)
+    for moved in ([], ["elm"], ["elm", "oak"]):
+        homes = {"old": ["top", *({"elm", "oak"} - set(moved))], "new": moved}
+        settings = {"global_keys": ["out_t"], "shared": []}
+        duck.configure(
+            segments={plan: segment(dict.fromkeys(names), **settings) for plan, names in homes.items() if names}
+        )
+        duck.run()
+        duck.db.sql("delete from {s}.out_t")
+
+    assert (duck.rows("elm.t"), duck.rows("oak.t")) == ([], [(1,)])
+
+
+@pytest.mark.long
+def test_the_strictest_plan_holds_for_all_and_a_reset_resets_for_all(duck):
+    set_up(duck)
+    duck.run()
+    stage(duck, ROWS[1:])
+    duck.configure(segments={"paid": segment(PAID), "free": segment(FREE, stage_holds=None)})
+
+    assert list(duck.run("paid", code=1).failures) == ["top/orders"]
+
+    duck.run("free", "--reset", "out_orders")
+    duck.run("paid")
+    assert order_ids(duck, "top") == [2, 3, 4]

@@ -159,9 +159,9 @@ def test_a_faulty_row_is_traced_to_its_client_and_key_for_the_operator_alone(pro
     project.run()
     project.db.insert("out_orders", [("oak", None, 77, 'x]"@oak.test')])
 
-    printed = project.cli("run", code=1).stdout + project.cli("status").stdout
+    printed = " ".join((project.cli("run", code=1).stdout + project.cli("status").stdout).split())
 
-    assert printed.count("the client oak, with the key [cp__id: 77, cp__mail: x)'@oak.test]") == 2
+    assert printed.count("the client 'oak'. One has the key [cp__id: 77, cp__mail: x??@oak.test]") == 2
     assert "elm/" not in printed and printed.count("orders in 2 workspaces") == 2
     assert "oak" not in str(project.rows("elm.export_summary"))
     project.command("erase", "out_orders", "--where", "cp__id=2", "--yes")
@@ -185,7 +185,7 @@ def test_a_message_that_was_cut_within_a_key_holds_up_no_erasure(project, monkey
         project.command("erase", "--client", "oak", "--yes")
 
     stored = str(project.summaries("message, files"))
-    assert project.rows("oak.orders") == [] and "secret" not in stored and stored.count("with the key [erased") == 2
+    assert project.rows("oak.orders") == [] and "secret" not in stored and stored.count("the key [erased") == 2
 
 
 def test_a_registry_needs_no_client_column_beside_a_life_cycle(duck):

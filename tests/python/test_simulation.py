@@ -1,202 +1,304 @@
-"""Seeded histories of a stage, against the promise: each workspace holds what its client should have, and no more."""
+"""Seeded histories of everything at once, against the promise.
+
+After each successful command every copy equals its entitlement, and after any command none exceeds it.
+"""
 
 import random
-from collections import Counter
-from datetime import datetime, timedelta
-from decimal import Decimal
+import re
+import signal
+from collections import defaultdict
 
 import pytest
 
-from harness.promise import Appended, Mirrored, Row, Upserted, loses_over_half, rounded
+from harness.contents import contents, is_workspace
+from harness.faults import Process
+from harness.happenings import CHANGES, Happenings
+from harness.privileges import Privileges
+from harness.promise import CLIENTS, Promise
+from harness.recipient import files_in, folder_reader, text_of
 from harness.spoiling import spoil
-from harness.tenancy import Tenancy
 
 pytestmark = pytest.mark.long
 
-CLIENTS = ("elm", "Elm", "oak", "ash", "fir")
-OVERLAP = timedelta(minutes=60)
-# DuckDB's hash() gives the first two pairs one value each.
-TWINS = [('{"qty":1,"bin":1}', '{"qty":8,"bin":4}'), ("INV-0002-LN-0001", "INV-0005-LN-0006"), ("McDonald", "mcdonald")]
-TWIN_OF = dict(TWINS) | {second: first for first, second in TWINS}
-CONTROLS = {
-    "full": "x__client_id text, x__deleted boolean, cp__id int",
-    "log": "x__client_id text, x__timestamp time, x__deleted boolean, id int",
-    "own": "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int",
-    "global": "x__client_id text, x__timestamp time, x__deleted boolean, cp__id int",
-}
+COLUMNS = "tenant text, x__timestamp time, x__deleted boolean, cp__id int, note text, words text, a__email text"
+COMMANDS = ["erase a client", "erase a person", "withdraw", "prune"]
 
 
-class Stage:
-    """One object, changed at random. Each client's stamps trail the clock, as those of a nightly batch do."""
+class Story:
+    def __init__(self, project, load_as, seed):
+        self.project, self.load_as, self.rng = project, load_as, random.Random(seed)
+        self.promise = Promise()
+        self.world = Happenings(self.promise, self.rng)
+        self.seen, self.commands = self.world.seen, []
+        # The last tenant of each workspace, and with its workspace of each location.
+        self.owners, self.filers = {}, {}
+        # By workspace and object, the notes of a table that was right. A retired one must keep its own client's.
+        self.settled, self.erased_notes = {}, set()
+        # On the emulator: the clients that each client's readers may have seen since the last whole command.
+        self.visible = defaultdict(set)
+        self.privileges = Privileges(lambda reader: self.visible[CLIENTS[int(reader[-1])]])
+        self.has_log = bool(getattr(project.db, "emulator", None))
 
-    def __init__(self, name, promise, rng):
-        self.name, self.promise, self.rng = name, promise, rng
-        self.rows, self.stamps, self.seen = [], [], Counter()
-        self.has_cents = self.history_has_cents = self.is_broken = False
+    def turn(self, number):
+        for _ in range(2):
+            self.world.change_settings()
+        self.world.change_stage(may_break=number > 0)
+        self.set_up()
+        withdrawn = [name for name, history in self.promise.objects.items() if history.is_withdrawn]
+        accepted = [name for name in withdrawn if name != self.world.broken and self.rng.random() < 0.7]
+        words = [*["--full"] * (self.rng.random() < 0.1), *(f"--accept=out_{name}" for name in accepted)]
+        if number % 3 == 1 and self.kill("run", *words):
+            self.world.change_settings(self.rng.choice(["new parent", "new client", "swapped clients"]))
+            self.set_up()
+        self.run(words, accepted)
 
-    def earliest(self, client, now):
-        """The overlap is counted from the newest time that the client has shown and that has come."""
-        past = [time for owner, time in self.stamps if owner == client and time <= now]
-        return max(past, default=now - timedelta(hours=9)) - OVERLAP
+        if number % 2:
+            self.commands = self.commands or self.rng.sample(COMMANDS, len(COMMANDS))
+            self.seen[self.commands[-1]] += 1
+            getattr(self, self.commands.pop().replace(" ", "_"))()
+            self.check()
 
-    def write(self, client, key, time, deleted=False):
-        amount = self.rng.randrange(3) + Decimal("0.25") * (self.has_cents and self.rng.random() < 0.3)
-        self.rows.append(Row(client, time, deleted, key, self.rng.choice(list(TWIN_OF)), amount))
+    def set_up(self):
+        promise, world = self.promise, self.world
+        segments = {}
+        for plan in sorted(promise.plans):
+            workspaces = [
+                {
+                    "workspace_id": name,
+                    "client_id": tenant.client,
+                    "parent_workspace_id": tenant.parent,
+                    "files_url": f"./{world.location(name)}",
+                    "files_format": world.formats.get(name),
+                    "reader_role": f"R{CLIENTS.index(tenant.client)}",
+                    "snowflake_share": f"S{CLIENTS.index(tenant.client)}",
+                }
+                for name, tenant in promise.tenants.items()
+                if tenant.plan == plan
+            ]
+            segments[plan] = {
+                "workspaces": workspaces,
+                "load_as": self.load_as,
+                "client_ids": "text",
+                "client_column": "tenant",
+                "hierarchy": True,
+                "max_shrink": 1,
+                "global_keys": ["out_moving"],
+                "stage_holds": {f"out_{name}": history.reading for name, history in promise.objects.items()},
+                "hide": {f"out_{name}": ["a__email"] for name in promise.objects if plan in promise.hiding},
+                "workspace_summary": True,
+                "targets": ["dev"],
+                "files": {"url": "exports"},
+            }
+        self.project.configure(segments=segments)
+        for name, tenant in promise.tenants.items():
+            self.visible[tenant.client] |= promise.clients_of(name)
 
-    def new_time(self, client, now, is_full):
-        kind = self.rng.choices(["usual", "soon", "far", "too late"], [12, 1, 1, 4 * is_full])[0]
-        self.seen[kind] += 1
-        time = {
-            "usual": min(now, self.earliest(client, now) + timedelta(minutes=self.rng.choice([0, 30, 70, 90]))),
-            "soon": now + timedelta(minutes=500),
-            "far": now.replace(year=2036),
-            "too late": self.earliest(client, now) - timedelta(hours=3),
-        }[kind]
-        while any(time == taken for _, taken in self.stamps) or any(time == row.time for row in self.rows):
-            time += timedelta(seconds=1)
-        return time
+        for name, staged in world.stage.items():
+            rows = [(r.client, r.time, r.is_deleted, r.key, r.note, r.text, r.email) for r in staged]
+            rows += [(None, "2026-03-01", False, 0, "", "", "")] * (name == world.broken)
+            columns = COLUMNS.replace("cp__", "") if name == "log" else COLUMNS
+            if name == "whole":
+                columns, rows = columns.replace("x__timestamp time, ", ""), [row[:1] + row[2:] for row in rows]
+            self.project.db.table(f"out_{name}", columns, rows)
 
-    def change(self, now, is_full):
-        rng = self.rng
-        self.is_broken = rng.random() < 0.08
-        if rng.random() < 0.25:
-            self.rows = []
-        for place, row in enumerate(self.rows):
-            if row.time < self.earliest(row.client, now) or row.deleted or rng.random() < 0.8:
-                continue
-            heir = rng.choice(CLIENTS)
-            if rng.random() < 0.3 and row.time >= self.earliest(heir, now):
-                self.rows[place], self.seen["moved in place"] = row._replace(client=heir), 1
-            else:
-                self.rows[place], self.seen["twin"] = row._replace(text=TWIN_OF[row.text]), 1
-        for client in rng.choices(CLIENTS, k=rng.randint(0, 5)):
-            self.write(client, rng.randrange(8), self.new_time(client, now, is_full), rng.random() < 0.15)
-        if rng.random() < 0.1 and self.name != "log":
-            for row in self.promise.live():
-                self.write(row.client, row.key, self.new_time(row.client, now, False), deleted=True)
-        if rng.random() < 0.2:
-            self.has_cents = not self.has_cents
-            self.rows = list(map(rounded, self.rows))
+    def kill(self, *words):
+        """At a random statement or request. Not on Snowflake, where the next command would wait for the lease."""
+        if self.project.db.name != "duckdb":
+            return False
+        process = Process(self.project, *words, at_step=(self.rng.randrange(15, 150), self.rng.choice([0, 0.002])))
+        assert process.finish() in (0, 1, -signal.SIGKILL) and "Traceback" not in process.output, process.output
+        self.seen[f"killed {words[0]}"] += process.finish() < 0
+        for location in self.filers:
+            if (self.project.folder / location / "manifest.json").exists():
+                folder_reader(self.project.folder / location).contents()
+        self.settled = {} if words[0] == "run" else self.settled
+        return True
 
-    def build(self, db):
-        columns = f"{CONTROLS[self.name]}, owner text, note text, f__n {'decimal(9,2)' if self.has_cents else 'int'}"
-        rows = [
-            (r.client, r.time, r.deleted, *r.published[:3], r.amount if self.has_cents else int(r.amount))
-            for r in self.rows
-        ]
-        rows += [
-            (None, datetime(2026, 1, 1), False, 1, "nobody", "", Decimal(0) if self.has_cents else 0)
-        ] * self.is_broken
-        db.table(f"out_{self.name}", columns, [row[:1] + row[2:] if self.name == "full" else row for row in rows])
+    def run(self, words, accepted):
+        promise, world = self.promise, self.world
+        promise.apply_hiding()
+        for name, history in promise.objects.items():
+            history.is_withdrawn &= name not in accepted
+            if name != world.broken and not history.is_withdrawn:
+                history.load(world.stage[name])
+        promise.apply_hiding()
+        stopped = {name for name, history in promise.objects.items() if history.is_withdrawn or name == world.broken}
 
-    def load(self, clients, is_accepted):
-        """Returns why the object must fail, if it must."""
-        if self.is_broken:
-            return "null or empty x__client_id"
-        before = self.promise.live()
-        history = self.promise.cast() if self.history_has_cents and not self.has_cents else self.promise
-        wanted = history.after(self.rows)
-        if not is_accepted and sorted(history.live()) != sorted(before):
-            return "would change"
-        if not is_accepted and loses_over_half(before, wanted.live(), clients):
-            return "max_shrink"
-        self.promise, self.history_has_cents = wanted, self.has_cents
-        self.stamps += [(row.client, row.time) for row in self.rows]
-        return None
+        failures = self.project.run(*words, code=int(bool(stopped))).failures
+
+        assert set(failures) == {f"{workspace}/{name}" for workspace in promise.tenants for name in stopped}
+        self.seen["failed load"] += bool(world.broken)
+        self.owners |= promise.tenants
+        self.filers |= {world.location(name): (name, tenant) for name, tenant in promise.tenants.items()}
+        self.stopped = stopped
+        self.check()
+
+    def erase(self, is_erased):
+        """The rows leave the stage first, as the manual asks."""
+        for name, history in self.promise.objects.items():
+            self.erased_notes |= {row.note for row in [*history.rows, *self.world.stage[name]] if is_erased(row)}
+            self.world.stage[name] = [row for row in self.world.stage[name] if not is_erased(row)]
+            history.remove(is_erased)
+        self.set_up()
+
+    def erase_a_client(self):
+        client = self.rng.choice(self.promise.objects["log"].rows).client
+        self.erase(lambda row: row.client == client)
+        self.kill("erase", "--client", client, "--yes")
+        self.project.cli("erase", "--client", client, "--yes")
+        self.assert_nowhere(f"<client {CLIENTS.index(client)} ")
+        self.forget_retired({client})
+
+    def erase_a_person(self):
+        key = self.rng.randrange(6)
+        self.erase(lambda row: row.key == key)
+        for name in self.promise.objects:
+            request = ["erase", f"out_{name}", "--yes", "--where"]
+            if name == "own":
+                self.kill(*request, f"email=p{key}@x.test")
+            # Where the address was hidden and its key is unknown, the erasure must say so.
+            if (tried := self.project.cli(*request, f"email=p{key}@x.test", code=None)).exit_code:
+                assert "was not searched" in tried.stdout, tried.stdout + tried.stderr
+                self.project.cli(*request, f"id={key}")
+        self.assert_nowhere(f"p{key}@x.test")
+        for place, notes in self.settled.items():
+            self.settled[place] = [(held_key, note) for held_key, note in notes if held_key != key]
+
+    def withdraw(self):
+        name = self.rng.choice(sorted(self.promise.objects))
+        self.kill("withdraw", f"out_{name}", "--yes")
+        self.project.cli("withdraw", f"out_{name}", "--yes")
+        self.promise.objects[name].is_withdrawn = True
+        self.settled |= {place: [] for place in self.settled if place[1] == name}
+
+    def prune(self):
+        self.project.cli("prune", "--yes")
+        live = {tenant.client for tenant in self.promise.tenants.values()}
+        gone = {tenant.client for tenant in self.owners.values()} - live
+        for history in self.promise.objects.values():
+            history.remove(lambda row: row.client in gone)
+        self.forget_retired(CLIENTS, is_pruned=True)
+        assert {name[:2] for name in self.project.workspace_relations()} == set(self.promise.tenants)
+
+    def forget_retired(self, clients, is_pruned=False):
+        live = {tenant.client for tenant in self.promise.tenants.values()}
+        for name, tenant in list(self.owners.items()):
+            if name not in self.promise.tenants and tenant.client in clients:
+                self.settled = {place: notes for place, notes in self.settled.items() if place[0] != name}
+                if is_pruned or tenant.client not in live:
+                    del self.owners[name]
+
+    def everything(self):
+        """{place: all its text}, for every table and file."""
+        exports = self.project.folder / "exports"
+        tables = {name: repr(rows) for name, (_, rows) in contents(self.project).items()}
+        return tables | {f"exports/{name}": text_of(exports / name) for name in files_in(exports)}
+
+    def assert_nowhere(self, word):
+        assert [place for place, text in self.everything().items() if word in text] == [], "it survived an erasure"
+
+    def check(self):
+        for place, text in self.everything().items():
+            assert not [note for note in self.erased_notes if note in text], f"it survived an erasure, in {place}"
+            if place.startswith("exports/"):
+                self.check_no_excess(place, text, *self.filers["/".join(place.split("/")[:2])])
+            elif is_workspace(place):
+                self.check_no_excess(place, text, place[:2], self.owners[place[:2]])
+            elif self.promise.plans <= self.promise.hiding and not place.startswith(".out_"):
+                assert "@x.test" not in text, f"a hidden column in {place}"
+        self.check_entitlements()
+        if self.has_log:
+            self.check_readers()
+
+    def check_no_excess(self, place, text, workspace, owner):
+        promise = self.promise
+        is_live = promise.tenants.get(workspace, ())[:2] == owner[:2]
+        allowed = promise.clients_of(workspace) if is_live else {owner.client}
+        assert {CLIENTS[int(n)] for n in re.findall(r"<client (\d) row", text)} <= allowed, f"a leak in {place}"
+        assert not (owner.plan in promise.hiding and "@x.test" in text), f"a hidden column in {place}"
+        for history in (history for history in promise.objects.values() if history.is_withdrawn):
+            assert not [row for row in history.rows if row.note in text], f"withdrawn rows in {place}"
+
+    def check_entitlements(self):
+        promise = self.promise
+        for name, tenant in promise.tenants.items():
+            reader = folder_reader(self.project.folder / self.world.location(name))
+            self.settled = {place: notes for place, notes in self.settled.items() if place[0] != name}
+            for table in promise.objects.keys() - self.stopped:
+                rows = self.project.rows(f"{name}.{table}")
+                assert rows == promise.table(name, table) == reader.rows(table), f"{name}/{table} is wrong"
+                self.settled[name, table] = [
+                    (row.key, row.note) for row in promise.objects[table].rows_of({tenant.client})
+                ]
+            self.seen[f"{len(promise.ancestors(name))} ancestors"] += 1
+        for (name, table), notes in self.settled.items():
+            if name not in promise.tenants:
+                assert self.project.rows(f"{name}.{table}", "id, note") == sorted(notes, key=repr), (
+                    f"{name}/{table} is wrong"
+                )
+                self.seen["retired table"] += 1
+
+    def check_readers(self):
+        """No reader saw another client's rows after any statement, and each named one now sees its own."""
+        db = self.project.db
+        self.privileges.replay(db.statements())
+        for name, tenant in self.promise.tenants.items():
+            schema, number = f"db_{db.schema}.{db.schema}_{name}".upper(), CLIENTS.index(tenant.client)
+            loaded = sorted(self.promise.objects.keys() - self.stopped)
+            for table in [*loaded, "export_summary"]:
+                readers = self.privileges.readers_of(f"{schema}.{table.upper()}")
+                assert {reader for reader in readers if "HAND" not in reader} == {f"role R{number}", f"share S{number}"}
+            # As an admin might. Outstage does not know of this role, so only a replace can take its grant.
+            grants = [f"usage on database db_{db.schema}", f"usage on schema {schema}"]
+            grants += [f"select on table {schema}.{table}" for table in loaded]
+            self.privileges.replay(f"grant {grant} to role HAND{number}" for grant in grants)
 
 
 def simulate(project, load_as, seed, turns):
-    """Returns what the history held, by kind."""
-    rng, now, seen = random.Random(seed), datetime(2026, 3, 5, 12), Counter()
-    promises = {"full": Mirrored(), "log": Appended(Counter()), "own": Upserted(False), "global": Upserted(True)}
-    stages = [Stage(name, promise, rng) for name, promise in promises.items()]
-    registry, expected = {"w0": "elm", "w1": "oak", "w2": "Elm"}, {}
-    tenancy, owners = Tenancy(project, CLIENTS, random.Random(-seed), seen), dict(registry)
-    settings = {"load_as": load_as, "global_keys": ["out_global"], "workspace_summary": True}
-    project.configure(
-        segments={"c": {"workspaces": project.registry(), "targets": ["dev"], "files": {"url": "exports"}, **settings}}
-    )
-
-    def run(*words, accepted=()):
-        causes = {stage.name: stage.load(registry.values(), stage in accepted) for stage in stages}
-        words += tuple(f"--accept=out_{stage.name}" for stage in accepted)
-        failures = project.cli("run", "--json", *words, code=int(any(causes.values()))).failures
-        for stage in stages:
-            for workspace, client in registry.items():
-                if cause := causes[stage.name]:
-                    assert cause in failures[f"{workspace}/{stage.name}"]
-                else:
-                    assert f"{workspace}/{stage.name}" not in failures
-                    expected[workspace, stage.name] = [r.published for r in stage.promise.live() if r.client == client]
-        for (workspace, name), rows in expected.items():
-            actual = project.rows(f'{workspace}."{name.upper()}"')
-            assert {row[1] for row in actual} <= {owners[workspace]}, "a leak"
-            assert sorted(actual) == sorted(rows), f"{workspace}/{name} is wrong"
-        tenancy.check(registry, {stage.name: stage.promise.live() for stage in stages}, causes)
-        seen.update(filter(None, causes.values()))
-        return [stage for stage in stages if causes[stage.name] in ("would change", "max_shrink")]
-
-    for _ in range(turns):
-        now += timedelta(minutes=rng.choice([10, 45, 200]))
-        project.now, is_full = now.isoformat(), rng.random() < 0.15
-        free = [client for client in CLIENTS if client not in registry.values()]
-        if rng.random() < 0.25:
-            workspace = rng.choice([*registry, "w3"])
-            registry[workspace] = rng.choice(free)
-        project.registry(*tenancy.change(registry))
-        expected |= {(w, name): [] for w, name in expected if registry.get(w, owners[w]) != owners[w]}
-        owners |= registry
-        for stage in stages:
-            stage.change(now, is_full)
-            stage.is_broken &= not is_full  # A row that is too late has only this run.
-            stage.build(project.db)
-
-        words = ["--full"] * is_full
-        if (held := run(*words)) and (is_full or rng.random() < 0.7):
-            run(*words, accepted=held)
-    return sum((stage.seen for stage in stages), seen)
+    """Returns the kinds of thing that happened."""
+    story = Story(project, load_as, seed)
+    for number in range(turns):
+        story.turn(number)
+    return set(+story.seen)
 
 
 @pytest.mark.snowflake_too
 @pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
-def test_each_workspace_holds_what_its_client_should_have(project, load_as, seed):
+def test_each_copy_holds_what_it_is_entitled_to(project, load_as, seed):
     is_duckdb = project.db.name == "duckdb"
-    seen = simulate(project, load_as, seed, turns=30 if is_duckdb else 8)
-    if is_duckdb:
-        assert set(seen) >= {"far", "soon", "too late", "twin", "moved in place", "would change", "max_shrink"}
-        assert set(seen) >= {"swap", "leave", "new location", "new format", "swapped locations"}
-    else:
-        assert set(seen) >= {"swap", "role reads", "share reads", "granted by hand"}
+
+    seen = simulate(project, load_as, seed, turns=24 if is_duckdb else 4)
+
+    assert seen >= {"new parent", "new plan", "new client", "hide", "late", "twin", "restored", "1 ancestors"}
+    assert not is_duckdb or seen >= {*CHANGES, *COMMANDS, "killed run", "killed erase", "failed load", "retired table"}
 
 
-FIRST_RELEASE = {
-    "watermark": (
-        "snapshot/steps/slice_measures.sql",
-        "max(case when x__timestamp <= {{ outstage.literal(now) }} then x__timestamp end)",
-        "least(max(x__timestamp), {{ outstage.literal(now) }})",
-    ),
-    "hash": (
+FAULTS = {
+    "a weak hash": (
         "dialect/duckdb/rows.sql",
         """"md5_number_lower(create_sort_key(" ~ values | join(order ~ ", ") ~ order ~ "))\"""",
         """"hash(hash(" ~ values | join(", ") ~ "))\"""",
+        "is wrong",
     ),
+    "a parent that keeps a child": (
+        "workspaces/steps/compared_copies.sql",
+        "descendants.client_id is not null",
+        "true",
+        "a leak",
+    ),
+    "an erasure that forgets the copies": ("workspaces/erase/erase.sql", "except select", "union select", "survived"),
 }
 
 
-@pytest.mark.parametrize("formula", FIRST_RELEASE)
-def test_the_simulation_catches_the_formulas_of_the_first_release(duck, package, formula):
-    spoil(duck, package, *FIRST_RELEASE[formula])
-    with pytest.raises(AssertionError, match="is wrong"):
-        simulate(duck, "table", seed=1, turns=30)
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_simulation_catches(duck, package, fault):
+    *change, symptom = FAULTS[fault]
+    spoil(duck, package, *change)
+    with pytest.raises(AssertionError, match=symptom):
+        simulate(duck, "table", seed=1, turns=24)
 
 
 def test_the_simulation_catches_a_handover_that_keeps_its_grants(emulated, package):
-    spoil(emulated, package, "workspaces/actions/handover.sql", "ungranted_replacements", "replacements")
+    spoil(emulated, package, "workspaces/withdraw.sql", "ungranted_replacements", "replacements")
     with pytest.raises(AssertionError, match="a leak: role"):
-        simulate(emulated, "table", seed=1, turns=8)
-
-
-def test_the_simulation_catches_a_location_that_keeps_its_last_clients_files(duck, package):
-    spoil(duck, package, "queries/files/manifests.sql", '"null" if is_withdrawal else ', "")
-    with pytest.raises(AssertionError, match="a leak"):
-        simulate(duck, "table", seed=1, turns=30)
+        simulate(emulated, "table", seed=1, turns=4)

@@ -15,7 +15,7 @@ KEYED = "x__client_id text, x__timestamp time, cp__id int"
 
 def with_history_in_prod(project, **variables):
     """Key 1 has left the stage, so only the snapshot has it."""
-    segment = {"schema": project.db.schema, "workspaces": ["elm"], "load_as": "view"}
+    segment = {"schema": project.db.schema, "workspaces": ["elm"], "load_as": "view", "stage_holds": "changes"}
     project.configure(segments={"c": segment}, **variables)
     project.db.table("out_t", KEYED, [("elm", T, 1)])
     project.run()
@@ -121,7 +121,7 @@ def test_state_moved_to_another_schema_keeps_its_workspaces(project, keeps_a_bac
     with_history_in_prod(project)
     names = state_tables(project)
     copy_state(project, names, "state")
-    segment = {"schema": project.db.schema, "workspaces": ["elm"], "load_as": "view"}
+    segment = {"schema": project.db.schema, "workspaces": ["elm"], "load_as": "view", "stage_holds": "changes"}
     project.configure(segments={"c": segment}, schema="state")
 
     if keeps_a_backup:

@@ -19,7 +19,7 @@ DISTRIBUTION = [
 ]
 OTHERS = [
     "export_summary",
-    *(f"outstage_{n}" for n in ("locations", "files", "workspace_summaries")),
+    *(f"outstage_{n}" for n in ("locations", "files", "workspace_summaries", "holds", "erasures")),
     *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events", "providers")),
 ]
 
@@ -34,7 +34,7 @@ def with_history(project, load_as="table", **dataset_settings):
     """1,000 rows have left the stage, which now holds one new row."""
     project.db.table("metrics", METRICS, [(T, "a", 1)])
     project.db.table("out_t", KEYED, [("elm", T, key) for key in range(1000)])
-    segment = {"workspaces": ["elm"], "load_as": load_as}
+    segment = {"workspaces": ["elm"], "load_as": load_as, "stage_holds": "changes"}
     project.configure({"m": project.dataset(**dataset_settings)}, {"c": segment})
     project.run()
     project.db.table("out_t", KEYED, [("elm", T, 1000)])
@@ -96,8 +96,8 @@ def test_dbt_puts_no_empty_table_in_the_place_of_a_lost_one(duck):
 def test_an_emptied_objects_table_is_not_taken_for_a_first_run(duck):
     with_history(duck)
     duck.db.sql("delete from {s}.outstage_objects")
-    assert "outstage_objects has lost its row" in duck.run(code=1).failures["elm/t"]
-    assert len(duck.rows("elm.t")) == 1000
+    duck.run()
+    assert len(duck.rows("elm.t")) == 1001
     assert sum("snapshot" in name for name in duck.db.relations()) == 1
 
 
@@ -130,7 +130,7 @@ def test_a_lost_snapshot_fails_an_incremental_object_and_is_rebuilt_for_a_full_o
 def test_tables_named_like_snapshots_are_neither_dropped_nor_replaced(project):
     with_history(project)
     old = snapshot_of(project)
-    backups = [f"{old}_backup", old.replace("_v1", "_v2"), "outstage_snapshot_mine"]
+    backups = [f"{old}_backup", f"{old[:-12]}{0:012}", "outstage_snapshot_mine"]
     for name in backups:
         project.db.sql(f"create table {{s}}.{name} as select 'mine' as note")
     project.db.sql("alter table {s}.out_t add column note varchar")
@@ -155,7 +155,7 @@ def test_a_column_added_to_any_state_table_breaks_nothing(project, monkeypatch):
         workspaces = [{"client_id": "elm", "reader_role": "reader"}, "oak"]
         project.configure(
             {"m": project.dataset(deliver=hub.settings())},
-            {"c": {"workspaces": workspaces, "targets": ["dev"], "shared": ["out_new"]}},
+            {"c": {"workspaces": workspaces, "targets": ["dev"], "shared": ["out_new"], "stage_holds": "changes"}},
         )
 
         assert project.run().updated == ["elm/new", "elm/t", "m", "m/delivery", "oak/new", "oak/t"]
@@ -184,10 +184,6 @@ def test_older_fields_lose_no_column_of_the_history(duck):
 @pytest.mark.long
 def test_older_objects_lose_no_newer_snapshot(duck):
     restore_from_before_a_new_column(duck, "outstage_objects")
-    assert "was dropped" in duck.run("c", code=1).failures["elm/t"]
-
-    duck.db.sql("drop table {s}.outstage_objects")
-    duck.dbt("run-operation", "outstage.rebuild_state")
     duck.run("c")
     assert len(duck.rows("elm.t")) == 1002
 
@@ -197,7 +193,7 @@ def test_older_objects_lose_no_newer_snapshot(duck):
 def test_a_shared_objects_history_outlives_its_objects_and_slices(project):
     for key in (1, 2):
         project.db.table("out_rates", "x__timestamp time, cp__id int", [(T, key)])
-        project.configure({}, {"c": {"workspaces": ["elm"], "shared": ["out_rates"]}})
+        project.configure({}, {"c": {"workspaces": ["elm"], "shared": ["out_rates"], "stage_holds": "changes"}})
         project.run()
     for name in ("objects", "slices"):
         project.db.sql(f"drop table {{s}}.outstage_{name}")
@@ -224,7 +220,7 @@ def test_rebuilding_names_the_workspace_tables_that_it_cannot_claim(project):
 def test_an_old_snapshot_that_cannot_be_dropped_fails_the_run(duck):
     with_history(duck)
     duck.db.sql("create view {s}.stuck_v1 as select 1 as n")
-    duck.db.sql("insert into {s}.outstage_object_versions values ('c', 'gone', 'stuck_v1')")
+    duck.db.sql("insert into {s}.outstage_object_versions (snapshot_name, is_current) values ('stuck_v1', false)")
 
     assert "Dropping old snapshots failed" in duck.run("c", code=1).stdout
     assert len(duck.rows("elm.t")) == 1001

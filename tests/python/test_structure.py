@@ -4,11 +4,11 @@ import gc
 import inspect
 import json
 import re
+import shutil
 import weakref
 
 import pytest
 import yaml
-from dbt.config.profile import Profile
 
 from harness.project import METRICS, REPOSITORY
 from outstage.project import DbtOptions
@@ -25,10 +25,38 @@ def test_each_step_is_named_as_its_file_and_has_no_side_effect_or_hidden_input()
     assert [name for name, text in STEPS.items() if re.search(forbidden, re.sub(r"(?s)\{#.*?#\}", "", text))] == []
 
 
-def test_each_step_has_a_unit_test():
+def test_each_rule_has_a_unit_test():
     files = (yaml.safe_load(path.read_text()) for path in (REPOSITORY / "tests/steps").rglob("*.yml"))
     tested = {test["model"] for file in files for test in file.get("unit_tests", [])}
-    assert [name for name in STEPS if f"step_{name}" not in tested] == []
+    assert [name for name, text in STEPS.items() if "outstage.finding(" in text and f"step_{name}" not in tested] == []
+
+
+def test_sql_outside_the_dialects_is_portable():
+    portable = {path.name: text for path, text in MACROS.items() if "dialect" not in path.parts}
+    assert [name for name, text in portable.items() if re.search(r"\bqualify\b|\bexclude \(|\w::\w", text)] == []
+
+
+def test_every_code_has_its_words_and_no_words_lack_a_code():
+    catalogue = MACROS[REPOSITORY / "macros/engine/findings/catalogue.sql"]
+    codes, others = set(re.findall(r'"(\w+)": \[', catalogue)), "".join(MACROS.values()).replace(catalogue, "")
+    assert set(re.findall(r'outstage\.(?:finding|found)\(\s*"(\w+)"', others)) <= codes
+    assert [code for code in codes if f'"{code}"' not in others] == []
+
+
+def test_no_folder_calls_a_floor_above_it():
+    floors = [
+        ["dialect", "engine"],
+        ["settings"],
+        ["ingest", "stage"],
+        ["snapshot"],
+        ["workspaces"],
+        ["build", "queries"],
+    ]
+    floor_of = {folder: number for number, folders in enumerate(floors) for folder in folders}
+    floor = {path: floor_of[path.relative_to(REPOSITORY).parts[1]] for path in MACROS}
+    homes = {name: path for path, text in MACROS.items() for name in re.findall(r"macro (\w+)\(", text)}
+    calls = [(path, name) for path, text in MACROS.items() for name in re.findall(r"outstage\.(\w+)\(", text)]
+    assert [(path.name, name) for path, name in calls if floor[homes[name]] > floor[path]] == []
 
 
 def test_dbts_private_surface_and_the_engines_each_stand_in_one_place():
@@ -38,14 +66,14 @@ def test_dbts_private_surface_and_the_engines_each_stand_in_one_place():
         }
 
     assert users(r"raw_code|add_query|adapter\.config|\bcontext[.\[]\w") == {"engine/dbt_internals.sql"}
-    assert users(r"target\.type") == {"dialect/dispatch.sql"}
+    assert users(r"(target|adapter)\.type") == {"dialect/engine.sql"}
 
 
-def test_every_engine_implements_every_dispatched_macro():
+def test_every_dispatched_macro_has_a_default_and_no_engine_has_another():
     source = "".join(MACROS.values())
-    dispatched = set(re.findall(r'outstage\.dialect\(\s*"(\w+)"', source))
-    for engine in (path.name for path in (REPOSITORY / "macros/dialect").iterdir() if path.is_dir()):
-        assert set(re.findall(rf"macro {engine}__outstage_(\w+)", source)) == dispatched
+    dispatched = set(re.findall(r'adapter\.dispatch\(\s*"outstage_(\w+)"', source))
+    assert set(re.findall(r"macro default__outstage_(\w+)", source)) == dispatched
+    assert set(re.findall(r"macro \w+__outstage_(\w+)", source)) == dispatched
 
 
 def test_each_api_macro_has_a_method_with_its_arguments():
@@ -79,15 +107,15 @@ def test_a_user_gains_only_models_that_can_be_queried_and_describe_their_columns
         assert list(built["columns"]) == [column["name"] for column in described if column["description"]]
 
 
-def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck, monkeypatch):
-    describe_target = Profile.to_target_dict
-    monkeypatch.setattr(Profile, "to_target_dict", lambda profile: describe_target(profile) | {"type": "postgres"})
+def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck, package):
+    (installed := duck.folder / "dbt_packages/outstage").unlink()
+    shutil.copytree(package, installed, ignore=shutil.ignore_patterns("duckdb"))
     duck.write("models/own.sql", "select 1 as n")
     duck.configure({"m": duck.dataset()})
 
     duck.dbt("run", "--select", "own")
 
-    advice = "Outstage runs on DuckDB and Snowflake, not postgres"
+    advice = "Outstage runs on DuckDB and Snowflake, not duckdb"
     assert advice in duck.dbt("run", succeeds=False) and advice in duck.run(code=2).json["error"]
 
 

@@ -126,10 +126,10 @@ def test_each_warning_has_its_code_beside_it(project):
     assert {name: part.get("warning_codes") for name, part in parts.items()} == {
         "m": ["conflicting_duplicates"],
         "m/delivery": ["target_not_listed"],
-        "elm/t": ["shared_but_split", "unregistered_clients", "unknown_object"],
+        "elm/t": ["unknown_object", "shared_but_split", "unregistered_clients"],
         "oak/t": None,
     }
-    for words, warning in zip(["still split", "such as fir", "mean out_t?"], parts["elm/t"]["warnings"], strict=True):
+    for words, warning in zip(["mean out_t?", "still split", "such as 'fir'"], parts["elm/t"]["warnings"], strict=True):
         assert words in warning
 
 

@@ -39,15 +39,6 @@
     ] if found.tables[name].kind and not found.tables.events.kind %}
         {% do outstage.send(outstage.delete_where(run.state[name], "true")) %}
     {% endfor %}
-    {#
-        Delivery trusts equal counts of events and replies only if its last reply has the time of a successful run. With
-        some replies lost it must compare every ID, so the rest no longer have that time.
-    #}
-    {% for name, time, other in [
-        ["ledger", "acknowledged_at", "rejected_events"], ["rejected_events", "rejected_at", "ledger"]
-    ] if found.tables[name].kind and not found.tables[other].kind %}
-        {% do outstage.send("update " ~ run.state[name] ~ " set " ~ time ~ " = " ~ outstage.plus_seconds(time, 1)) %}
-    {% endfor %}
     {# A location whose files are unknown could not be emptied for a new client, so it must not pass for ours. #}
     {% for name, other in [["locations", "files"], ["files", "locations"]] %}
         {% if found.tables[name].kind and not found.tables[other].kind %}

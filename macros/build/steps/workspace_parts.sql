@@ -4,8 +4,6 @@
         "name": "workspace_id || '/' || table_name",
         "status": "status",
         "message": "message",
-        "code": "code",
-        "subject": "subject",
         "updated": "updated",
         "file_size_bytes": "byte_count",
         "warnings": outstage.parsed_json("warnings"),
@@ -16,6 +14,9 @@
         status,
         message,
         case
+            when code is not null
+            then
+                {{ outstage.json_object(dict(keys, code="code", subject="subject", warning_codes=outstage.parsed_json("coalesce(warning_codes, '[]')"))) }}
             when warning_codes is null
             then {{ outstage.json_object(keys) }}
             else {{ outstage.json_object(dict(keys, warning_codes=outstage.parsed_json("warning_codes"))) }}

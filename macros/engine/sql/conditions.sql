@@ -52,4 +52,4 @@
     {%- if period.end %} and {{ time }} < {{ outstage.literal(period.end) }} {%- endif %}
 {%- endmacro %}
 
-{% macro contains(text, part) -%} position({{ part }} in {{ text }}) > 0 {%- endmacro %}
+{% macro contains(text, part) -%} (replace({{ text }}, {{ part }}, '') <> {{ text }}) {%- endmacro %}

@@ -5,11 +5,6 @@
     {{ return("(select * from " ~ relation ~ " as all_rows where " ~ condition ~ ")") }}
 {% endmacro %}
 
-{# Relations with the same columns, one after the other. #}
-{% macro all_rows_of(relations) %}
-    {{ return("(select * from " ~ relations | join(" as part union all select * from ") ~ " as part)") }}
-{% endmacro %}
-
 {# `columns` is {name: kind}. #}
 {% macro no_rows(columns) %} {{ return(outstage.nested(outstage.empty_select(columns))) }} {% endmacro %}
 

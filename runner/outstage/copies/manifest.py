@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -47,8 +46,11 @@ def digest_of(manifest: bytes | None) -> str | None:
 
 
 def listed_paths(manifest: bytes | None) -> set[str]:
-    """Of a manifest that is not ours, and may not be JSON."""
-    return set(re.findall(r'"path":\s*"([^"]*)"', (manifest or b"").decode(errors="replace")))
+    """Those of a manifest that is just as some Outstage wrote it, and otherwise none."""
+    with suppress(ValueError, RecursionError, LookupError, TypeError):
+        if _spelt(document := json.loads(manifest or b"")) == manifest:
+            return {file["path"] for table in document["tables"] for file in table["files"]}
+    return set()
 
 
 def _spelt(document: object) -> bytes:

@@ -64,7 +64,9 @@ def _results(files: Files, place: Place, table_names: Sequence[str]) -> Iterator
     )
     for table in table_names:
         file = listed.get(table)
-        yield FileResult(*names, table, message, bool(file and file.has_unreported_change), file.row_count if file else None, 0)
+        yield FileResult(
+            *names, table, message, bool(file and file.has_unreported_change), file.row_count if file else None, 0
+        )
 
 
 def check_places(reader: Run, segment: str) -> list[tuple[str, str]]:

@@ -58,7 +58,7 @@ def erase_rows(search: Callable[[Run], ErasureSearch], client_id: str | None, re
     removal.warnings += found["warnings"]
     removed = run.api.erase(found)
     clear_scratch(run)
-    causes = _withdraw_files(run, removed)
+    causes = _withdraw_files(run)
     unfinished = [each["message"] for each in found["unsearched"]]
     if client_id:
         unfinished += _drop_leftovers(removal, run, client_id)
@@ -69,12 +69,10 @@ def erase_rows(search: Callable[[Run], ErasureSearch], client_id: str | None, re
 
 def withdraw_object(object_name: str, removal: Removal, run: Run) -> None:
     removed = run.api.withdraw_object(object_name)
-    _settle(removal, run, removed, _withdraw_files(run, removed), [])
+    _settle(removal, run, removed, _withdraw_files(run), [])
 
 
-def _withdraw_files(run: Run, removed: Removed) -> dict[str, str]:
-    if not removed["narrowed_files"]:
-        return {}
+def _withdraw_files(run: Run) -> dict[str, str]:
     files = Files(run)
     files.sync()
     return files.unfinished()

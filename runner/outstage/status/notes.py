@@ -84,7 +84,7 @@ def _failure_texts(export: Row) -> Iterator[str]:
     if message and not any(message.startswith(failure["message"]) for failure in failures):
         yield message
     for failure in failures:
-        subject = failed_parts(failure["name"], failure["part_count"], failure["subject"])
+        subject = failed_parts(failure["name"], failure["part_count"], failure.get("subject"))
         yield failure["message"] if failure["name"] == export["export_id"] else f"{subject}: {failure['message']}"
     if (unshown := export.get("failing_tables", 0) - sum(failure["part_count"] for failure in failures)) > 0:
         yield f"See outstage_load_results for {counted(unshown, 'more failing table')}."

@@ -40,7 +40,7 @@ class PartFailure(TypedDict):
     name: str
     part_count: int
     message: str
-    subject: str | None
+    subject: NotRequired[str | None]  # The stage object, if the fault is its own.
 
 
 class SegmentHealth(TypedDict):

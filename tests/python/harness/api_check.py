@@ -26,6 +26,8 @@ def conforms(value, hint):
         return isinstance(value, list) and all(conforms(item, arguments[0]) for item in value[:20])
     if origin is dict:
         return isinstance(value, dict) and all(conforms(item, arguments[1]) for item in value.values())
+    if origin is tuple and arguments[-1] is ...:
+        return isinstance(value, tuple)
     if origin is tuple:
         return isinstance(value, tuple) and len(value) == len(arguments) and all(map(conforms, value, arguments))
     return isinstance(value, hint)

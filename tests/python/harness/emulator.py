@@ -161,13 +161,16 @@ def mend_expression(node):
     if isinstance(node, exp.Table) and node.db.upper() == "INFORMATION_SCHEMA" and node.name.upper() in MISSING_VIEWS:
         column, source = f"{node.name[:-1]}_schema".upper(), MISSING_VIEWS[node.name.upper()]
         return parse_one(f"(select schema_name as {column} from {source} where database_name = '{node.catalog}')")
+    if isinstance(node, exp.JSONObject) and node.find(exp.AggFunc):  # Stock builds an object in a subquery.
+        pairs = [part.transform(mend_expression) for pair in node.expressions for part in (pair.this, pair.expression)]
+        return exp.Anonymous(this="json_object", expressions=pairs)
     if isinstance(node, exp.Typeof):  # Stock TYPEOF says JSON for every variant.
         kinds = "'NULL', 'NULL_VALUE', 'UBIGINT', 'INTEGER', 'BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL'"
         template = parse_one(f"decode(json_type(:x), {kinds}, json_type(:x))", read="snowflake")
         return exp.replace_placeholders(template, x=node.this)
     if isinstance(node, exp.Collate) and node.expression.name == "":
         return exp.paren(exp.Collate(this=node.this.transform(mend_expression), expression=exp.var("c")))
-    if isinstance(node, exp.Cast) and isinstance(node.parent, exp.Sum) and node.to.is_type("decimal"):
+    if isinstance(node, exp.Cast) and node.find_ancestor(exp.Sum) and node.to.is_type("decimal"):
         return exp.cast(node.this.transform(mend_expression), "int128")  # Stock has 64 bits for NUMBER(38, 0).
     if isinstance(node, exp.Order) and node.find(exp.Seq8):  # Stock SEQ8 is itself a window function.
         return None

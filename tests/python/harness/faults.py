@@ -22,9 +22,9 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["harness.warm_start", "harness.faults"])
 
 
-def _die_among_files(step, seconds):
-    """From the first look at a manifest, counts statements and requests. Dies that long after the given one begins."""
-    steps = None
+def _die_at_step(step, seconds, is_among_files):
+    """Counts statements and requests, perhaps from the first look at a manifest. Dies that long after one begins."""
+    steps = None if is_among_files else itertools.count()
 
     def count(owner, name):
         method = getattr(owner, name)
@@ -44,12 +44,12 @@ def _die_among_files(step, seconds):
         count(store, name)
 
 
-def _run(arguments, environment, output, pattern, signal_number, gate, is_dbt, among_files):
+def _run(arguments, environment, output, pattern, signal_number, gate, is_dbt, death):
     # The server that forks this has the environment of an earlier test.
     os.environ.clear()
     os.environ.update(environment)
-    if among_files:
-        _die_among_files(*among_files)
+    if death:
+        _die_at_step(*death)
     sys.stdout = sys.stderr = Path(output).open("w", buffering=1)  # noqa: SIM115 - open until the process ends
     add_query = SQLConnectionManager.add_query
 
@@ -75,11 +75,12 @@ def _run(arguments, environment, output, pattern, signal_number, gate, is_dbt, a
 class Process:
     """At the first statement that matches `at`, it sends itself `signal`, or without one pauses until `finish`."""
 
-    def __init__(self, project, *words, at=None, signal=None, is_dbt=False, among_files=None):
+    def __init__(self, project, *words, at=None, signal=None, is_dbt=False, among_files=None, at_step=None):
+        death = (*among_files, True) if among_files else at_step and (*at_step, False)
         self._gate = PROCESSES.Barrier(2, timeout=120) if at and not signal else None
         self._output = project.folder / f"output-{id(self)}.txt"
         environment = {**os.environ, "OUTSTAGE_NOW": project.now}
-        arguments = (project.arguments(*words), environment, self._output, at, signal, self._gate, is_dbt, among_files)
+        arguments = (project.arguments(*words), environment, self._output, at, signal, self._gate, is_dbt, death)
         self._process = PROCESSES.Process(target=_run, args=arguments, daemon=True)
         # The server ignores this process's sys.path.
         with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):

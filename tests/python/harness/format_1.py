@@ -6,21 +6,18 @@ To write the dumps again, in tests/python: python -m harness.format_1
 import json
 import os
 import re
-import subprocess
-import sys
-import tarfile
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from harness.datahub import Answer, serving
 from harness.project import METRICS, REPOSITORY, Project
+from harness.releases import released
 from harness.statement_check import UNCHECKED
 from harness.warehouses import DuckDB, Emulator, Snowflake
 
-COMMIT = "5bb4415db82931391c9ad11b8a4d1a1832365882"
 DUMPS = Path(__file__).parents[1] / "format_1"
 LAST_RUN = "2026-03-10T12:00:00Z"
 AN_HOUR_LATER = "2026-03-10T13:00:00Z"
@@ -37,7 +34,7 @@ def configure(project, hub, with_leavers=False, is_first_release=False):
     def segment(load_as, stays, leaves):
         workspaces = [{"client_id": stays, "reader_role": f"{stays}_reader"}, *[leaves] * with_leavers]
         settings = {"schema": project.db.schema, "load_as": load_as, "workspaces": workspaces, "shared": ["out_days"]}
-        return settings if is_first_release else settings | {"targets": ["dev"]}
+        return settings if is_first_release else settings | {"targets": ["dev"], "stage_holds": "changes"}
 
     project.configure(
         {"m": project.dataset(lookback_days=2, deliver=hub.settings())},
@@ -45,39 +42,8 @@ def configure(project, hub, with_leavers=False, is_first_release=False):
     )
 
 
-def extract_release(folder):
-    archive = folder / "release.tar"
-    if subprocess.run(["git", "archive", "-o", archive, COMMIT], cwd=REPOSITORY, capture_output=True).returncode:
-        pytest.skip("this checkout lacks the first release's commit")
-    with tarfile.open(archive) as tar:
-        tar.extractall(folder / "release", filter="data")
-    return folder / "release"
-
-
-@contextmanager
-def first_release(project):
-    """Installs the first release in the project for a while, and gives a function that runs it."""
-    link = project.folder / "dbt_packages/outstage"
-    current, release = link.readlink(), extract_release(project.folder)
-
-    def use(package):
-        link.unlink()
-        link.symlink_to(package)
-
-    def run(now, code=0):
-        project.now = now
-        environment = os.environ | {"PYTHONPATH": str(release / "runner"), "OUTSTAGE_NOW": now}
-        command = [sys.executable, "-m", "outstage", *project.arguments("run")]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        assert done.returncode == code, done.stdout + done.stderr
-
-    use(release)
-    yield run
-    use(current)
-
-
 def run_release(project, hub):
-    with first_release(project) as run:
+    with released(project, 1) as run:
         make_history(project, hub, run)
     configure(project, hub)
 

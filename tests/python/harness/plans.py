@@ -22,7 +22,7 @@ def segment(parents, **settings):
         {"workspace_id": name, "client_id": f"c-{name}", "parent_workspace_id": parent}
         for name, parent in parents.items()
     ]
-    common = {"client_ids": "text", "hierarchy": True, "shared": ["out_days"]}
+    common = {"client_ids": "text", "hierarchy": True, "shared": ["out_days"], "stage_holds": "changes"}
     return {"workspaces": workspaces, "files": {"url": "exports", "targets": ["dev"]}, **common, **settings}
 
 

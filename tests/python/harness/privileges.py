@@ -16,16 +16,17 @@ def clients_in(select):
     """Whose rows a select can give. One that this does not recognise may give anyone's."""
     if re.fullmatch(r"select [^()]*(\([^()]*\))? from \S+ where false", select):
         return set()
-    one_slice = r"select \* exclude \([^()]*\) from \S+ where x__client_id = '(\w*)' and not x__deleted"
-    one_summary = r"select [\w, ]+ from \S+ where owner = '\w+/(\w*)'"
-    found = re.fullmatch(one_slice, select) or re.fullmatch(one_summary, select)
-    return {found[1]} - {""} if found else {EVERY_CLIENT}
+    slices = r"select [\w, ]+ from \S+ where (?:false|\(x__client_id in \(([^()]*)\)\)) and not x__deleted( and [^()]*\([^()]*\))?"
+    one_summary = r"select [\w, ]+ from \S+ where owner = '\w+/([^']*)'"
+    if found := re.fullmatch(slices, select):
+        return set(re.findall(r"'([^']*)'", found[1] or "")) - {""}
+    return {found[1]} if (found := re.fullmatch(one_summary, select)) else {EVERY_CLIENT}
 
 
 class Privileges:
-    def __init__(self, client_of):
-        """`client_of` gives the client that a reader, such as "role R1", works for."""
-        self.client_of, self.replayed = client_of, 0
+    def __init__(self, clients_of):
+        """`clients_of` gives the clients whose rows a reader, such as "role R1", may see."""
+        self.clients_of, self.replayed = clients_of, 0
         self.clients, self.grants, self.plain_views = {}, defaultdict(set), set()
 
     def replay(self, statements):
@@ -35,7 +36,7 @@ class Privileges:
             self.replayed += 1
             for table, clients in self.clients.items():
                 for reader in sorted(self.readers_of(table)):
-                    assert clients <= {self.client_of(reader)}, f"a leak: {reader} reads {table} after: {text}"
+                    assert clients <= self.clients_of(reader), f"a leak: {reader} reads {table} after: {text}"
 
     def apply(self, text):
         if change := re.fullmatch(GRANT, text):

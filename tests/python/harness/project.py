@@ -106,7 +106,9 @@ class Project:
         result = CliRunner().invoke(
             main, self.arguments(*words), input=stdin, env={"OUTSTAGE_NOW": self.now}, catch_exceptions=False
         )
-        assert result.exit_code == code, "\n".join(re.findall(r'"message": ".*', result.stdout)[:3]) or result.output
+        assert code in (result.exit_code, None), (
+            "\n".join(re.findall(r'"message": ".*', result.stdout)[:3]) or result.output
+        )
         return Result(result.exit_code, result.stdout, result.stderr)
 
     def run(self, *words, code=0):

@@ -1,86 +1,97 @@
-"""What each client should have, written from the manual's promise. It knows no watermark, hash or snapshot."""
+"""Customers on two plans, and what the manual promises each. It knows no snapshot, fingerprint or copy."""
 
 from collections import Counter
-from decimal import Decimal
+from datetime import datetime
 from typing import NamedTuple
+
+CLIENTS = ("elm", "Elm", "c-2", "c 3", "c/4", "c-5é")
 
 
 class Row(NamedTuple):
     client: str
-    time: object
-    deleted: bool
+    time: datetime
+    is_deleted: bool
     key: int
+    serial: int
     text: str
-    amount: Decimal
 
     @property
-    def published(self):
-        """Its client comes along as a column, so that a test sees a leak without trusting any model."""
-        return (self.key, self.client, self.text, self.amount)
+    def email(self):
+        return f"p{self.key}@x.test"
+
+    @property
+    def note(self):
+        """Tells whose row it is and which, wherever it turns up."""
+        return f"<client {CLIENTS.index(self.client)} row {self.serial}>"
 
 
-def rounded(row):
-    return row._replace(amount=Decimal(round(row.amount)))
+class Tenant(NamedTuple):
+    client: str
+    plan: str
+    parent: str | None = None
 
 
-class Mirrored(NamedTuple):
-    """A full load: the stage as it is."""
+class History:
+    """One object's rows. `identity` says which are versions of each other, and is None without a key or a time."""
 
-    rows: tuple = ()
+    def __init__(self, identity, reading):
+        self.identity, self.reading = identity, reading
+        self.rows, self.without_email, self.is_withdrawn = [], set(), False
 
-    def after(self, stage):
-        return Mirrored(tuple(row for row in stage if not row.deleted))
+    def load(self, stage):
+        kept = self.rows if self.reading == "changes" else []
+        if self.identity:
+            # The newest version wins, and on a tie the stage's.
+            versions = sorted([*kept, *stage], key=lambda row: row.time)
+            self.rows = list({self.identity(row): row for row in versions}.values())
+        else:
+            self.rows = list((Counter(kept) | Counter(stage)).elements())
+        self.without_email -= set(stage)
 
-    def cast(self):
-        return self
+    def forget_emails(self):
+        self.without_email |= set(self.rows)
 
-    def live(self):
-        return list(self.rows)
+    def remove(self, is_gone):
+        self.rows = [row for row in self.rows if not is_gone(row)]
 
-
-class Appended(NamedTuple):
-    """Every row ever shown, as often as it was ever shown at once."""
-
-    rows: Counter
-
-    def after(self, stage):
-        return Appended(self.rows | Counter(stage))
-
-    def cast(self):
-        return Appended(Counter(map(rounded, self.rows.elements())))
-
-    def live(self):
-        return [row for row in self.rows.elements() if not row.deleted]
+    def rows_of(self, clients):
+        return [row for row in self.rows if row.client in clients and not (row.is_deleted or self.is_withdrawn)]
 
 
-class Upserted(NamedTuple):
-    """Each key's newest version ever shown. `showings` has every stage so far, the latest last."""
+class Promise:
+    def __init__(self):
+        self.tenants = {f"w{n}": Tenant(CLIENTS[n], "paid", f"w{n - 1}" if n else None) for n in range(4)}
+        self.hiding = set()  # The plans that hide e-mail addresses.
+        self.objects = {
+            "whole": History(None, "all"),
+            "log": History(None, "changes"),
+            "own": History(lambda row: (row.client, row.key), "changes"),
+            "truth": History(lambda row: (row.client, row.key), "all"),
+            "moving": History(lambda row: row.key, "changes"),
+        }
 
-    has_global_keys: bool
-    showings: tuple = ()
+    @property
+    def plans(self):
+        return {tenant.plan for tenant in self.tenants.values()}
 
-    def after(self, stage):
-        return self._replace(showings=(*self.showings, tuple(stage)))
+    def ancestors(self, name):
+        """A parent counts only while it is in the same plan."""
+        tenant = self.tenants[name]
+        parent = self.tenants.get(tenant.parent)
+        return [tenant.parent, *self.ancestors(tenant.parent)] if parent and parent.plan == tenant.plan else []
 
-    def cast(self):
-        return self._replace(showings=tuple(tuple(map(rounded, stage)) for stage in self.showings))
+    def clients_of(self, name):
+        return {tenant.client for other, tenant in self.tenants.items() if name in (other, *self.ancestors(other))}
 
-    def live(self):
-        shown = [(row, turn) for turn, stage in enumerate(self.showings) for row in stage]
-        newest = {}
-        for row, _ in sorted(shown, key=lambda pair: (pair[0].time, pair[1], pair[0].text, pair[0].amount)):
-            if not row.deleted:
-                newest[row.key if self.has_global_keys else (row.client, row.key)] = row
-        deletions = {row for row, _ in shown if row.deleted}
-        return [
-            row
-            for row in newest.values()
-            if not any((d.client, d.key) == (row.client, row.key) and d.time >= row.time for d in deletions)
+    def apply_hiding(self):
+        """A column's history is kept while one plan shows it."""
+        for history in self.objects.values() if self.plans <= self.hiding else []:
+            history.forget_emails()
+
+    def table(self, name, object_name):
+        history, is_hidden = self.objects[object_name], self.tenants[name].plan in self.hiding
+        rows = [
+            (row.key, row.note, row.text, *[None if row in history.without_email else row.email][is_hidden:])
+            for row in history.rows_of(self.clients_of(name))
         ]
-
-
-def loses_over_half(before, after, clients):
-    def counts(rows):
-        return len(rows), sum(row.client in clients for row in rows)
-
-    return any(2 * new < old for old, new in zip(counts(before), counts(after), strict=True))
+        return sorted(rows, key=repr)

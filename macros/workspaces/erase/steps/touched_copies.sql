@@ -6,7 +6,9 @@
     with
         copies as (select * from {{ compared_copies }} as compared_copies),
 
-        made as ({{ outstage.array_items("copies", "made_slices", ["copy_id"]) }})
+        known as (select copy_id, coalesce(made_slices, slice_ids) as slice_ids from copies),
+
+        made as ({{ outstage.array_items("known", "slice_ids", ["copy_id"]) }})
 
     select
         copies.copy_id,

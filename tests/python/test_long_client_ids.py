@@ -57,22 +57,3 @@ def test_a_bucket_reaches_no_table_or_file_through_changes_hiding_and_erasing(pr
     assert project.rows("top.orders") == filed(project, "top") == [(0, "note0"), (1, "edited")]
     assert project.rows("leaf.sums") == filed(project, "leaf", "sums") == [(1,), (5,)]
     assert places_with(project, "note2") == set()
-    assert all("_bucketed_" in name for (name,) in project.db.sql("select snapshot_name from {s}.outstage_objects"))
-
-
-@pytest.mark.long
-def test_a_snapshot_without_buckets_stays_until_its_shape_changes(duck):
-    stage(duck)
-    duck.configure(segments={"c": {"workspaces": ["early"]}})
-    duck.run()
-    set_up(duck, load_as="view")
-    duck.run()
-    assert duck.run().updated == []
-
-    duck.db.sql("alter table {s}.out_orders add column n int")
-    duck.run("--dry-run")
-    duck.run()
-
-    assert duck.rows("solo.orders") == [(2, "2@x.test", "note2", None)] and duck.rows("solo.sums") == [(2,)]
-    names = duck.db.sql("select snapshot_name from {s}.outstage_objects order by table_name")
-    assert ["_bucketed_" in name for (name,) in names] == [True, False]

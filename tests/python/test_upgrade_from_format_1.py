@@ -9,34 +9,32 @@ import pytest
 from harness import format_1
 from harness.contents import contents, is_workspace
 from harness.datahub import serving
-from harness.exports import NOTES, set_up, stamps
 from harness.faults import Process
-from harness.recipient import traces_of
+from harness.releases import released
 
-# No run that finds nothing new may change these, or any snapshot.
+# No run that finds nothing new may change these.
 SETTLED = ["events", "ledger", "rejected_events", "gaps", "datasets", "fields"]
-# These gain columns, or fingerprints of another hash.
+# These gain columns.
 SETTLED_COLUMNS = {
     "workspaces": "schema_name, client_id, reader_role, is_retired, created_schema",
-    "objects": "segment, object_name, is_retired, has_client_id, load_mode, shape_hash, snapshot_name",
-    "slices": "segment, table_name, client_id, row_count, byte_count, watermark",
+    "objects": "segment, object_name, is_retired, has_client_id, load_mode, shape_hash",
 }
 MIGRATION_STEPS = [
     r"create table if not exists \S+outstage_meta",
     r"create table if not exists \S+outstage_object_versions",
-    r"insert into \S+outstage_object_versions",
-    r"add column if not exists warning_codes",
     r"add column if not exists state_database",
-    r"add column if not exists state_schema",
+    r"insert into \S+outstage_object_versions",
     r"insert into \S+outstage_providers",
-    r"add column if not exists needs_recheck",
-    r"set\s+needs_recheck",
-    r"create table if not exists \S+outstage_files",
-    r"add column if not exists snowflake_share",
-    r"add column if not exists is_tainted",
-    r"delete from \S+outstage_meta",
+    r"set\s+erasures",
     r"insert into \S+outstage_meta",
     r"set\s+state_database",
+    r"delete from \S+outstage_slices",
+    r"set\s+slice_ids",
+    r"set\s+kept_snapshot",
+    r"create table if not exists \S+outstage_snapshot_visits",
+    r"set\s+is_current = \(",
+    r"create or replace (secure )?view \S+_ash",
+    r"drop table if exists \S+outstage_snapshot",
 ]
 WRITERS = pytest.mark.parametrize("writer", ["runner", "dbt"])
 
@@ -55,7 +53,7 @@ def hub(project, monkeypatch):
 
 def what_must_last(project):
     def is_settled(name):
-        return is_workspace(name) or "snapshot" in name or name.removeprefix(".outstage_") in SETTLED
+        return is_workspace(name) or name.removeprefix(".outstage_") in SETTLED
 
     selects = [f"select {columns} from {{s}}.outstage_{name}" for name, columns in SETTLED_COLUMNS.items()]
     rows = [sorted(project.db.sql(select), key=repr) for select in selects]
@@ -63,22 +61,26 @@ def what_must_last(project):
 
 
 def workspace_ddl(project):
-    """Every statement that dbt or the runner has sent to make, drop, grant or revoke something in a workspace."""
+    """What was made, dropped, granted or revoked in a workspace. Views must follow their snapshot."""
     log = (project.folder / "logs/dbt.log").read_text()
-    return re.findall(r"^(?:create|drop|grant|revoke) [^\n]*_(?:elm|oak|ash|fir)\b.*", log, re.I | re.M)
+    return re.findall(
+        r"^(?:create(?! or replace (?:secure )?view)|drop|grant|revoke) [^\n]*_(?:elm|oak|ash|fir)\b.*",
+        log,
+        re.I | re.M,
+    )
 
 
 def assert_opens_whole(project, hub, writer, before):
     project.now = format_1.AN_HOUR_LATER
     if writer == "dbt":
         project.dbt("run")
-        assert project.db.sql("select format_version from {s}.outstage_meta") == [(2,)]
+        assert project.db.sql("select format_version from {s}.outstage_meta") == [(3,)]
         assert what_must_last(project) == before
     result = project.run()
 
     assert (result.updated, hub.requests(), workspace_ddl(project)) == ([], [], [])
     assert what_must_last(project) == before
-    assert project.db.sql("select format_version from {s}.outstage_meta") == [(2,)]
+    assert project.db.sql("select format_version from {s}.outstage_meta") == [(3,)]
     assert result.parts["m"]["warning_codes"] == ["orphaned_events", "gap"]
     assert result.parts["m/delivery"]["events_set_aside"] == 1
 
@@ -130,7 +132,7 @@ def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, l
     db.table("out_mirrored", "x__client_id text, note text", [("elm", old), ("oak", old)])
     db.table("out_stray", "client_id text", [("elm",), ("oak",)])
     project.configure(segments={"c": {"workspaces": ["elm", "oak"], "load_as": load_as}})
-    with format_1.first_release(project) as run:
+    with released(project, 1) as run:
         run("2026-03-10T12:00:00Z")
         for name in ("edited", "restamped", "log", "mirrored"):
             db.sql(f"update {{s}}.out_{name} set note = '{new}' where x__client_id = 'elm'")
@@ -142,6 +144,7 @@ def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, l
     (project.folder / "logs/dbt.log").unlink()
 
     project.now = format_1.AN_HOUR_LATER
+    project.configure(segments={"c": {"workspaces": ["elm", "oak"], "load_as": load_as, "stage_holds": "changes"}})
     if writer == "dbt":
         project.dbt("run", succeeds=False)
     result = project.run(code=1)
@@ -152,34 +155,6 @@ def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, l
     )
     assert list(result.failures) == ["elm/stray", "oak/stray"] and len(project.rows("oak.stray")) == 2
     assert db.value("select max(watermark) from {s}.outstage_slices") == datetime(2026, 3, 10, 7)
-
-
-@pytest.mark.long
-def test_state_from_before_the_formats_last_step_takes_that_step(duck):
-    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
-    duck.configure(segments={"c": {"workspaces": ["elm"]}})
-    duck.run()
-    duck.db.sql("alter table {s}.outstage_meta drop revision; alter table {s}.outstage_objects drop needs_recheck")
-    assert duck.run().updated == [] and duck.db.sql("select revision from {s}.outstage_meta") == [(5,)]
-
-    duck.db.sql("update {s}.outstage_meta set revision = 1; alter table {s}.outstage_workspaces drop snowflake_share")
-    for name in ("locations", "files", "workspace_summaries"):
-        duck.db.sql(f"drop table {{s}}.outstage_{name}")
-    duck.configure(segments={"c": {"workspaces": ["elm"], "files": {"url": "exports", "targets": ["dev"]}}})
-    assert duck.run("--dry-run").updated == duck.run().updated == ["elm/manifest.json"]
-
-
-@pytest.mark.long
-def test_state_from_before_alerts_is_read_as_it_is_and_gains_their_table(duck):
-    duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
-    duck.configure(segments={"c": {"workspaces": ["elm"]}})
-    duck.run()
-    duck.db.sql("drop table {s}.outstage_alerts; update {s}.outstage_meta set revision = 3")
-    before = contents(duck)
-
-    assert duck.command("status").exports["c"]["state"] == "ok" and duck.run("--dry-run").updated == []
-    assert contents(duck) == before
-    assert duck.run().updated == [] and duck.db.sql("select * from {s}.outstage_alerts") == []
 
 
 @pytest.mark.long
@@ -196,7 +171,7 @@ def test_migrated_history_carries_on_and_its_old_snapshots_can_go(project, hub):
 
     assert project.command("prune", "--yes").json["workspaces"] == ["fir", "oak"]
     snapshots = sorted(re.sub(r".*snapshot_|_[0-9a-f]{12}", "", n) for n in project.db.relations() if "snapshot" in n)
-    assert snapshots == sorted(["days_v1", "orders_v2", "prices_v1", "visits_v1"] * 2)
+    assert snapshots == ["days", "orders", "prices", "visits"]
 
 
 @pytest.mark.long
@@ -221,7 +196,7 @@ def test_a_newer_format_is_refused_before_any_write(duck):
     duck.db.table("out_t", "x__client_id text, n int", [("elm", 1)])
     duck.configure(segments={"c": {"workspaces": ["elm"]}})
     duck.run()
-    duck.db.sql("update {s}.outstage_meta set format_version = 3; drop table {s}.outstage_gaps")
+    duck.db.sql("update {s}.outstage_meta set format_version = 4; drop table {s}.outstage_gaps")
     duck.db.sql("update {s}.out_t set n = 2")
     before = contents(duck)
 
@@ -229,26 +204,5 @@ def test_a_newer_format_is_refused_before_any_write(duck):
     refusals += [duck.dbt("run", "--select", name, succeeds=False) for name in ("outstage_gaps", "+outstage_events")]
     refusals.append(duck.dbt("run", "--select", "outstage_load_results", succeeds=False))
 
-    assert all("has format 3" in refusal and "Upgrade" in refusal for refusal in refusals)
+    assert all("has format 4" in refusal and "Upgrade" in refusal for refusal in refusals)
     assert contents(duck) == before
-
-
-@pytest.mark.long
-def test_files_and_workspaces_from_before_hierarchies_open_and_stay_as_they_are(duck):
-    exports = set_up(duck)
-    duck.run()
-    before = stamps(exports)
-    for table, columns in {
-        "workspaces": ["display_name", "parent_schema", "awaits_history", "former_segment"],
-        "workspace_tables": ["is_tainted"],
-        "files": ["is_tainted"],
-    }.items():
-        duck.db.sql("; ".join(f"alter table {{s}}.outstage_{table} drop {column}" for column in columns))
-    duck.db.sql("drop table {s}.outstage_row_counts; update {s}.outstage_meta set revision = 2")
-
-    assert "elm" in duck.cli("status", "--workspace", "elm").stdout
-    assert duck.run("--dry-run").updated == [] == duck.run().updated and stamps(exports) == before
-
-    set_up(duck, hide={"out_orders": ["note"]})
-    duck.run()
-    assert traces_of(exports, NOTES) == set()

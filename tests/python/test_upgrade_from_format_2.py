@@ -1,0 +1,146 @@
+"""State and files that release 0.2.0 wrote, under this one."""
+
+import random
+import re
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from harness.contents import contents, is_workspace, places_with
+from harness.datahub import serving
+from harness.exports import stamps
+from harness.faults import Process
+from harness.plans import EARLY, LATE, ORDERS, ROWS, filed, order_ids, segment
+from harness.project import METRICS, NOW
+from harness.releases import released
+
+pytestmark = pytest.mark.long
+
+OBJECTS = {"orders": ORDERS, "log": ORDERS.replace("cp__", ""), "whole": ORDERS.replace("x__timestamp", "seen")}
+HIDE = {f"out_{name}": ["a__email"] for name in OBJECTS}
+PAID = {"top": None, "mid": "top"}
+
+
+@pytest.fixture
+def snow(emulated):
+    return emulated
+
+
+@pytest.fixture
+def hub(project, monkeypatch):
+    with serving(monkeypatch, lambda: project.now) as mock:
+        yield mock
+
+
+def configure(project, hub, paid=PAID, free=("solo",), is_release=False):
+    segments = {
+        "paid": segment(paid, workspace_summary=True),
+        "free": segment(dict.fromkeys(free), hide=HIDE, load_as="view"),
+    }
+    segments["paid"]["workspaces"][0]["files_format"] = "duckdb"
+    for settings in segments.values() if is_release else []:
+        del settings["stage_holds"]
+    project.configure({"m": project.dataset(deliver=hub.settings())}, segments)
+
+
+def stage(project, rows):
+    for name, columns in OBJECTS.items():
+        project.db.table(f"out_{name}", columns, ROWS + rows * (rows != ROWS) if name == "whole" else rows)
+
+
+def make_history(project, hub):
+    """Each plan has loaded rows that the other has not, leaf and gone have retired, and c-new has no workspace."""
+    project.db.table("metrics", METRICS, [(LATE, "cost", 1)])
+    project.db.table("out_days", "n int", [(7,)])
+    with released(project, 2) as run:
+        configure(project, hub, {**PAID, "leaf": "mid"}, ["solo", "gone"], is_release=True)
+        stage(project, [*ROWS, ROWS[-1], ("c-gone", EARLY, 1, "gus@x.test", "gone-note")])
+        run(NOW)
+        configure(project, hub, is_release=True)
+        stage(project, [(f"c-{name}", LATE, 7, "dee@x.test", "only free saw") for name in ("solo", "top")])
+        run(NOW, "run", "free")
+        stage(
+            project, [(f"c-{name}", LATE, 8, "eve@x.test", "only paid saw") for name in ("solo", "leaf", "new", "top")]
+        )
+        run(NOW, "run", "paid")
+        stage(project, [])
+        run(NOW)
+    configure(project, hub)
+    hub.requests()
+    (project.folder / "logs/dbt.log").unlink()
+
+
+def what_customers_have(project):
+    return contents(project, lambda name: is_workspace(name) and "summary" not in name), stamps(
+        project.folder / "exports"
+    )
+
+
+def assert_opens_whole(project, hub, before):
+    result = project.run()
+
+    assert (result.updated, hub.requests()) == ([], []) and what_customers_have(project) == before
+    assert project.db.sql("select format_version from {s}.outstage_meta") == [(3,)]
+    log = (project.folder / "logs/dbt.log").read_text()
+    assert re.findall(r"^create or replace (?:transient )?table \S+_(?:top|mid|leaf)\b", log, re.I | re.M) == []
+
+
+@pytest.mark.snowflake_too
+def test_it_opens_whole_and_its_history_serves_both_plans(project, hub):
+    make_history(project, hub)
+    before, everything = what_customers_have(project), contents(project)
+    project.command("status")
+    project.command("validate")
+    assert project.run("--dry-run").updated == [] and contents(project) == everything
+    if project.db.name == "duckdb":
+        project.dbt("build")
+
+    assert_opens_whole(project, hub, before)
+
+    project.cli("erase", "out_orders", "--where", "email=bob@x.test", "--yes")
+    assert [place for place in places_with(project, "leaf-bob-note") if "orders" in place] == []
+    assert order_ids(project, "leaf") == [3] and order_ids(project, "gone") == [1]
+
+    configure(project, hub, {**PAID, "solo": None, "new": None}, ["other"])
+    project.run()
+    # Its own plan's rows, with the addresses that the other plan had of them.
+    assert project.rows("solo.orders", "id, email") == [(5, "ann@x.test"), (6, "cy@x.test"), (7, None)]
+    assert project.rows("solo.log", "id, email") == [(5, "ann@x.test"), (6, "cy@x.test"), (6, "cy@x.test"), (7, None)]
+    assert order_ids(project, "top") == [1, 2, 8] and filed(project, "new", "log") == [
+        (8, "eve@x.test", "only paid saw")
+    ]
+
+    project.cli("prune", "--yes")
+    assert sum("snapshot" in name for name in project.db.relations()) == 4
+
+
+def test_a_migration_survives_a_kill_at_any_statement(duck, monkeypatch):
+    with serving(monkeypatch, lambda: duck.now) as hub:
+        make_history(duck, hub)
+        before, saved = what_customers_have(duck), shutil.copy(duck.db.path, duck.folder / "saved")
+        for step in range(random.Random(1).randrange(5, 15), 1000, 13):
+            Path(f"{duck.db.path}.wal").unlink(missing_ok=True)
+            shutil.copy(saved, duck.db.path)
+            if Process(duck, "run", at_step=(step, 0)).finish() == 0:
+                break
+            assert_opens_whole(duck, hub, before)
+
+    assert step > 150
+
+
+def test_on_snowflake_a_migration_survives_one_kill_after_another(emulated, monkeypatch):
+    with serving(monkeypatch, lambda: emulated.now) as hub:
+        make_history(emulated, hub)
+        before = what_customers_have(emulated)
+        for step in [
+            r"set\s+erasures",
+            r"set\s+kept_snapshot",
+            r"set\s+is_current = \(",
+            r"drop table if exists \S+_snapshot_",
+        ]:
+            assert Process(emulated, "run", at=step, signal=signal.SIGKILL).finish() == -signal.SIGKILL
+            emulated.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
+
+        assert_opens_whole(emulated, hub, before)
