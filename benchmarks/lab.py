@@ -43,10 +43,17 @@ class Lab:
         return self._once(self.root / "projects" / (f"{name}-{output['type']}" if output else name), fill)
 
     def outstage_project(
-        self, name: str, settings: Mapping[str, object], is_capped: bool = False, output: Output | None = None
+        self,
+        name: str,
+        settings: Mapping[str, object],
+        is_capped: bool = False,
+        output: Output | None = None,
+        files: Mapping[str, str] = {},
     ) -> Path:
         def fill(project: Path) -> None:
             _configure(project, settings, output or _duckdb({"memory_limit": "4GB"} if is_capped else {}))
+            for path, text in files.items():
+                (project / path).write_text(text)
             install_package(project)
             run_process(project, [DBT, "parse"])
 

@@ -1,12 +1,12 @@
 """Every case, in the order in which they run: a rerun follows the first load whose result it starts from."""
 
-from benchmarks.cases import delivery, fan_out, files, floors, idle, ingest, many, scale, simulated
+from benchmarks.cases import delivery, fan_out, files, floors, idle, ingest, many, plans, scale, simulated
 
 GROUPS = {
     "peers": [*ingest.CASES, *fan_out.CASES, *files.CASES, *delivery.CASES],
     "floors": floors.CASES,
     "simulated": simulated.CASES,
     "scale": [*scale.CASES, *idle.CASES],
-    "many": many.CASES,
+    "many": [*many.CASES, *plans.CASES],
 }
 CASES = [case for cases in GROUPS.values() for case in cases]

@@ -19,6 +19,7 @@ vars:
       workspaces: {model: paid_tenants}
       client_ids: text # UUIDs
       hierarchy: true # A reseller also gets the rows of the tenants that name it in parent_workspace_id.
+      stage_holds: all # A row that leaves out_invoices leaves the workspaces too.
       workspace_summary: true
       files: {url: exports, targets: [dev]}
     free:

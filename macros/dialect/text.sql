@@ -37,14 +37,18 @@
 
 {% macro replace_matches(expression, pattern, replacement) %}
     {{ return(
-        adapter.dispatch("outstage_replace_matches", "outstage")(expression, outstage.literal(pattern), outstage.literal(replacement))
+        adapter.dispatch("outstage_replace_matches", "outstage")(
+            expression, outstage.literal(pattern), outstage.literal(replacement)
+        )
     ) }}
 {% endmacro %}
 {% macro default__outstage_replace_matches() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
 
 {# An aggregate. It passes over nulls. #}
 {% macro joined_text(expression, separator, order_by) %}
-    {{ return(adapter.dispatch("outstage_joined_text", "outstage")(expression, outstage.literal(separator), order_by)) }}
+    {{ return(
+        adapter.dispatch("outstage_joined_text", "outstage")(expression, outstage.literal(separator), order_by)
+    ) }}
 {% endmacro %}
 {% macro default__outstage_joined_text(expression, separator, order_by) -%}
     string_agg({{ expression }}, {{ separator }} order by {{ order_by }})

@@ -1,7 +1,7 @@
 {#
-    Sends DDL for each row of a select, whose `action` is a key of `actions`. A failure stops no other workspace. Each is
-    returned as a finding with the row's segment, workspace_id, schema_name and table_name. In a dry run only the claims
-    and records run, on copies of the state.
+    Sends DDL for each row of a select, whose `action` is a key of `actions`. A failure stops no other workspace. Each
+    is returned as a finding with the row's segment, workspace_id, schema_name and table_name. In a dry run only the
+    claims and records run, on copies of the state.
 
     Actions run in their order, and the rows of one action at once. `in_rounds` takes a few workspaces at a time through
     all of them, so that a run which is cut short leaves whole ones. Each action has:
@@ -15,9 +15,14 @@
 #}
 {% macro apply_actions(run, select, actions, in_rounds=false) %}
     {% if not outstage.has_rows(outstage.nested(select)) %} {{ return([]) }} {% endif %}
-    {% set table = outstage.store(run, "actions", (
-        "select *, row_number() over (order by schema_name, table_name, action) as action_number from (" ~ select ~ ") as due"
-    )) %}
+    {% set table = outstage.store(
+        run,
+        "actions",
+        (
+            "select *, row_number() over (order by schema_name, table_name, action) as action_number from (" ~ select
+            ~ ") as due"
+        ),
+    ) %}
     {% set rows = outstage.query("select * from " ~ table ~ " order by action_number") %}
 
     {# Snowflake cannot put DDL in a transaction. After a crash, the claims tell the next run what is ours to redo. #}
@@ -77,7 +82,9 @@
     {% endfor %}
     {% set done = sent | rejectattr("schema_name", "in", failed_schemas) | join(", ", attribute="action_number") %}
     {% if action.records and done %}
-        {% do outstage.send_each(action.records(run, outstage.rows_where(work.table, "action_number in (" ~ done ~ ")"))) %}
+        {% do outstage.send_each(
+            action.records(run, outstage.rows_where(work.table, "action_number in (" ~ done ~ ")"))
+        ) %}
     {% endif %}
     {% if senders %} {% do senders.stop_if_interrupted() %} {% endif %}
     {{ return(failures) }}

@@ -23,7 +23,9 @@
 {% macro add_to_catalog(run, table, schemas) %}
     {% set select = outstage.catalog_tables(run.home[0], schemas) %}
     {% set read = (
-        outstage.attempt(run, outstage.send, [outstage.insert_select(table, ["schema_name", "identifier", "kind"], select)])
+        outstage.attempt(
+            run, outstage.send, [outstage.insert_select(table, ["schema_name", "identifier", "kind"], select)]
+        )
         if table
         else outstage.attempt(run, outstage.store, [run, "catalog", select])
     ) %}

@@ -26,7 +26,9 @@
     {% if choice.labels %}
         {% set samples = outstage.find_label_traces(run, name, choice.labels, events) %}
         {% do deletion.update(samples=outstage.count_rows(samples)) %}
-        {% do deletion.warnings.append(outstage.found("unknown_label", name)) if not (deletion.matches or deletion.samples) %}
+        {% if not (deletion.matches or deletion.samples) %}
+            {% do deletion.warnings.append(outstage.found("unknown_label", name)) %}
+        {% endif %}
     {% elif choice.ids %}
         {% set unknown = outstage.store(
             run, "unknown_ids", "select event_id from " ~ ids ~ " as asked except select event_id from " ~ events

@@ -25,6 +25,8 @@
         {% do print(statement ~ ";") %} {% if apply %} {% do outstage.send_ddl([statement]) %} {% endif %}
     {% endfor %}
     {% if is_own_warehouse %}
-        {% do print("-- The last grant is of this target's warehouse. DoiT does not need it if it uses DOIT_WAREHOUSE.") %}
+        {% do print(
+            "-- The last grant is of this target's warehouse. DoiT does not need it if it uses DOIT_WAREHOUSE."
+        ) %}
     {% endif %}
 {% endmacro %}

@@ -22,7 +22,9 @@
     {# Who owns a key concerns every client. A row without a client must reach the rules. #}
     {% set clients = none if layout.has_global_keys or none in ids else outstage.store_clients(run, ids) %}
     {{ return({
-        "incoming": outstage.store(run, "incoming_rows", "select * from " ~ outstage.rows_of(staged, clients) ~ " as staged"),
+        "incoming": outstage.store(
+            run, "incoming_rows", "select * from " ~ outstage.rows_of(staged, clients) ~ " as staged"
+        ),
         "stored": outstage.rows_of(table, clients, is_snapshot=true),
         "clients": clients,
     }) }}
@@ -46,19 +48,35 @@
 #}
 {% macro find_change(run, load, read) %}
     {% set layout, contest = load.layout, outstage.contested_rows(run, load, read) %}
-    {% set history = {"rows": contest.stored, "fields": outstage.fields_of(load.stored), "load_mode": load.stored.load_mode} if load.keeps_history else none %}
+    {% set history = {
+        "rows": contest.stored,
+        "fields": outstage.fields_of(load.stored),
+        "load_mode": load.stored.load_mode,
+        "blanks": fromjson(load.stored.hidden_names),
+    } if load.keeps_history else none %}
     {% set select = outstage.settled_rows(contest.staged, history, layout, run.now) %}
-    {% set settled = outstage.store(run, "settled_rows", select) if history or layout.load_mode == "upsert" else outstage.nested(select) %}
+    {% set settled = (
+        outstage.store(run, "settled_rows", select)
+        if history or layout.load_mode == "upsert"
+        else outstage.nested(select)
+    ) %}
     {% set change = dict(read, staged=contest.staged, settled=settled) %}
     {% if not load.is_in_place %} {{ return(dict(change, removed=read.stored, added=settled)) }} {% endif %}
 
     {% set rows = outstage.store(run, "row_changes", outstage.row_changes(settled, contest.stored, layout)) %}
-    {{ return(dict(change, differing=rows, removed=outstage.rows_where(rows, "not x__is_added"), added=outstage.rows_where(rows, "x__is_added"))) }}
+    {{ return(
+        dict(
+            change,
+            differing=rows,
+            removed=outstage.rows_where(rows, "not x__is_added"),
+            added=outstage.rows_where(rows, "x__is_added"),
+        )
+    ) }}
 {% endmacro %}
 
 {# Leaves out the `staged` and `stored` rows that are sure to stay as they are, since settling a row costs most. #}
 {% macro contested_rows(run, load, read) %}
-    {% set layout, only_adds = load.layout, load.keeps_history and not load.is_undecided %}
+    {% set layout, only_adds = load.layout, load.keeps_history and not load.undecided_segment %}
     {% if load.is_in_place and layout.load_mode == "upsert" %}
         {% set differing = outstage.nested(outstage.row_changes(read.incoming, read.stored, layout)) %}
         {% set keys = outstage.store(run, "contested_keys", outstage.distinct_keys(

@@ -4,7 +4,7 @@
     {% set layout, stored, segment = load.layout, load.stored, load.object.segment %}
     {% set findings = [] %}
     {% if not outstage.is_accepted(run, layout.name) %}
-        {% do findings.append(outstage.found("withdrawn", layout.name)) if load.object.is_withdrawn %}
+        {% do findings.append(outstage.found("withdrawn", layout.name)) if load.is_withdrawn %}
         {% do findings.extend(outstage.history_left_behind(run, load, store)) if not load.holds_all %}
     {% endif %}
     {% if stored and outstage.has_history(stored) and not load.holds_all %}
@@ -26,13 +26,17 @@
     {% for object in ([load.object] if load.stored else removed) %}
         {% set snapshot = store.snapshots.get(object.snapshot_name) %}
         {% if snapshot and snapshot != load.stored and outstage.has_history(snapshot) %}
-            {{ return([outstage.found("history_elsewhere", load.layout.name, other=object.segment, snapshot=snapshot.snapshot_name)]) }}
+            {{ return([
+                outstage.found(
+                    "history_elsewhere", load.layout.name, other=object.segment, snapshot=snapshot.snapshot_name
+                )
+            ]) }}
         {% endif %}
     {% endfor %}
     {{ return([]) }}
 {% endmacro %}
 
-{# Runs the rules about what a change would do, as one statement. Only a snapshot that is written in place holds a slice. #}
+{# Runs the rules about what a change would do, as one statement. #}
 {% macro judge_change(run, load, change) %}
     {% if not load.stored or load.is_reset %} {{ return([]) }} {% endif %}
     {% set layout, slices = load.layout, outstage.slices_of(run, load.stored) %}
@@ -40,18 +44,28 @@
     {% set workspaces = outstage.rows_where(
         run.state.workspaces, "not is_retired and " ~ outstage.is_in("segment", load.segments | map(attribute="name"))
     ) %}
-    {% set rules = [outstage.shrinkage(
-        slices, change.removed if load.is_in_place else none, change.added, workspaces, layout.name, limits | min | default(none)
-    )] %}
+    {% set rules = [
+        outstage.shrinkage(
+            slices,
+            change.removed if load.is_in_place else none,
+            change.added,
+            workspaces,
+            layout.name,
+            limits | min | default(none),
+        )
+    ] %}
     {% set segment = load.object.segment %}
-    {% if load.is_undecided %}
+    {% if load.undecided_segment %}
         {% set as_staged = outstage.nested(outstage.settled_rows(change.staged, none, layout, run.now)) %}
-        {% do rules.append(outstage.rows_left_stage(change.settled, as_staged, layout, segment, by_slice=change.clients)) %}
+        {% do rules.append(outstage.rows_left_stage(change.settled, as_staged, layout, load.undecided_segment)) %}
     {% endif %}
     {% if layout.load_mode == "upsert" %}
         {% do rules.append(outstage.outranked_rows(change.staged, change.settled, layout, run.now)) %}
-        {% if load.keeps_history and load.stored.load_mode == "upsert" and layout.has_client_id and not layout.has_global_keys %}
-            {% set before = outstage.snapshot_table(run, load.stored.snapshot_name) if load.is_in_place else change.stored %}
+        {% if load.keeps_history
+            and load.stored.load_mode == "upsert" and layout.has_client_id and not layout.has_global_keys %}
+            {% set before = (
+                outstage.snapshot_table(run, load.stored.snapshot_name) if load.is_in_place else change.stored
+            ) %}
             {% do rules.append(outstage.moved_keys(before, change.removed, change.added, layout, segment)) %}
         {% endif %}
     {% endif %}
@@ -59,7 +73,8 @@
 
     {% set is_strict = load.segments | selectattr("strict") | list %}
     {% set findings = outstage.waived(
-        reshaping + outstage.check(rules), ([] if is_strict else outstage.lenient_codes()) + ([] if limits else ["object_shrinks"])
+        reshaping + outstage.check(rules),
+        ([] if is_strict else outstage.lenient_codes()) + ([] if limits else ["object_shrinks"]),
     ) %}
     {{ return(outstage.after_accepting(run, findings, layout.name, "outstage run " ~ segment)) }}
 {% endmacro %}
@@ -68,7 +83,8 @@
 {% macro judge_reshaping(run, load) %}
     {% set layout, findings, retypings = load.layout, [], [] %}
     {% set fields = dict(zip(layout.fields | map(attribute="folded"), layout.fields)) %}
-    {% for old in outstage.fields_of(load.stored) if old.folded in fields or old.folded not in fromjson(load.description.hidden_names) %}
+    {% for old in outstage.fields_of(load.stored)
+        if old.folded in fields or old.folded not in fromjson(load.description.hidden_names) %}
         {% set new = fields.get(old.folded) %}
         {% if not new %} {% do findings.append(outstage.found("history_column_dropped", layout.name, name=old.name)) %}
         {% elif new.data_type != old.data_type %}
@@ -80,7 +96,9 @@
     {% endfor %}
     {# Once x__timestamp has become a date, a stored 10:00 would outrank every later edit of that day. #}
     {% if layout.time_type %}
-        {% set time = dict(outstage.field("x__timestamp", outstage.sql_type("timestamp") | upper), sql="x__timestamp") %}
+        {% set time = dict(
+            outstage.field("x__timestamp", outstage.sql_type("timestamp") | upper), sql="x__timestamp"
+        ) %}
         {% do retypings.append([time, dict(time, data_type=layout.time_type)]) %}
     {% endif %}
     {% if retypings and not outstage.is_accepted(run, layout.name) %}
@@ -97,5 +115,7 @@
         {{ return(outstage.found("warehouse_error", name, error=error)) }}
     {% endif %}
     {% set unchecked = none if outstage.is_accepted(run, name) else name %}
-    {{ return(outstage.found("history_does_not_fit", name, error=error, segment=load.object.segment, unchecked=unchecked)) }}
+    {{ return(
+        outstage.found("history_does_not_fit", name, error=error, segment=load.object.segment, unchecked=unchecked)
+    ) }}
 {% endmacro %}

@@ -21,21 +21,33 @@
 {% endmacro %}
 
 {% macro same_key(layout, left, right) %}
-    {% set pairs = zip(outstage.key_of(layout, left, layout.has_global_keys), outstage.key_of(layout, right, layout.has_global_keys)) %}
+    {% set pairs = zip(
+        outstage.key_of(layout, left, layout.has_global_keys), outstage.key_of(layout, right, layout.has_global_keys)
+    ) %}
     {{ return(pairs | map("join", " = ") | join(" and ")) }}
 {% endmacro %}
 
 {# The columns in which two rows agree if they are one version of one row. #}
 {% macro row_identity(layout) %}
-    {{ return(["x__client_id", "x__hash"] + (["x__timestamp", "x__nanoseconds", "x__deleted"] if layout.load_mode != "full" else [])) }}
+    {{ return(
+        ["x__client_id", "x__hash"]
+        + (["x__timestamp", "x__nanoseconds", "x__deleted"] if layout.load_mode != "full" else [])
+    ) }}
 {% endmacro %}
 
-{# A select of each client's winning version of a key: the newest; on a tie the stage's, a deletion, the greater values. #}
+{#
+    A select of each client's winning version of a key: the newest; on a tie the stage's, a deletion, the greater
+    values.
+#}
 {% macro winning_versions(versions, layout) %}
     {% set order = ["x__timestamp desc", "x__nanoseconds desc", "x__is_staged desc", "x__deleted desc"] %}
-    {{ return(outstage.first_rows(
-        versions, outstage.key_of(layout, "candidates") | join(", "), (order + outstage.greater_values_first(layout)) | join(", ")
-    )) }}
+    {{ return(
+        outstage.first_rows(
+            versions,
+            outstage.key_of(layout, "candidates") | join(", "),
+            (order + outstage.greater_values_first(layout)) | join(", "),
+        )
+    ) }}
 {% endmacro %}
 
 {# Terms for the order of first_rows. Values that have no order, such as objects, go last and by the row's hash. #}

@@ -3,14 +3,17 @@
     and makes the object show it. Returns the findings. `request` has is_full and the objects to `reset`.
 #}
 {% macro load_object(run, segment, layout, store, request) %}
-    {% set load, outcomes = outstage.describe_load(run, segment, layout, store, request), run.done.setdefault("loads", {}) %}
+    {% set load = outstage.describe_load(run, segment, layout, store, request) %}
+    {% set outcomes = run.done.setdefault("loads", {}) %}
     {% set findings = outstage.judge_history(run, load, store) %}
     {% if outstage.problems_among(findings) %} {{ return(findings) }} {% endif %}
 
     {% set source = load.description.source %}
     {% if source not in outcomes %}
         {% set tried = outstage.attempt(run, outstage.load_snapshot, [run, load]) %}
-        {% do outcomes.update({source: tried.result or {"findings": [outstage.load_failure(run, load, tried.error)]} }) %}
+        {% do outcomes.update({
+            source: tried.result or {"findings": [outstage.load_failure(run, load, tried.error)]}
+        }) %}
     {% endif %}
     {% if outcomes[source].snapshot %} {% do outstage.show_snapshot(run, load, outcomes[source].snapshot) %} {% endif %}
     {{ return(findings + outcomes[source].findings) }}
@@ -22,13 +25,16 @@
     layout           the object's, without the fields that all of them hide
     description      the snapshot that it calls for
     stored           the snapshot that it starts from, if any; is_in_place if that needs no new table
-    keeps_history    whether stored rows that have left the stage stay; is_undecided if no setting says so
+    keeps_history    whether stored rows that have left the stage stay; the undecided_segment has no setting for that
+    is_withdrawn     whether a sharer is, or a segment whose history it would take over
 #}
 {% macro describe_load(run, segment, given_layout, store, request) %}
     {% set name, source = given_layout.name, outstage.source_of(run, segment, given_layout.name) %}
     {% set sharers = outstage.sharers_of(run, store, name, source) %}
     {% set object = sharers | selectattr("segment", "eq", segment.name) | first %}
-    {% set stored = store.current.get(source) or outstage.starting_point(store, [object] + sharers, source, given_layout) %}
+    {% set stored = (
+        store.current.get(source) or outstage.starting_point(store, [object] + sharers, source, given_layout)
+    ) %}
     {% set segments = run.settings.segments.values() | selectattr(
         "name", "in", sharers | rejectattr("is_retired") | map(attribute="segment") | list
     ) | list %}
@@ -40,12 +46,14 @@
         stored and stored.exists and not is_reset and "all" not in readings and given_layout.load_mode != "full"
         and stored.has_client_id == given_layout.has_client_id
     ) %}
-    {% set readers = outstage.readers_of(store, stored) if stored and stored.source == source else [] %}
+    {% set readers = store.readers.get(stored.snapshot_name, []) if stored and stored.source == source else [] %}
     {% set hidden = outstage.hidden_by_all(run, sharers + readers, key_names) %}
     {% set layout = dict(
         given_layout,
         fields=given_layout.fields | rejectattr("folded", "in", hidden) | list,
-        has_global_keys=name in segment.global_keys and given_layout.has_client_id and given_layout.load_mode == "upsert",
+        has_global_keys=(
+            name in segment.global_keys and given_layout.has_client_id and given_layout.load_mode == "upsert"
+        ),
     ) %}
     {% set form = {
         "source": source,
@@ -57,7 +65,9 @@
     } %}
     {% set once_hidden = fromjson(stored.hidden_names) if keeps_history else [] %}
     {% set overlaps = segments | map(attribute="overlap_minutes") | list %}
-    {% set is_bounded = keeps_history and none not in readings + overlaps and not (request.is_full or layout.has_global_keys) %}
+    {% set is_bounded = (
+        keeps_history and none not in readings + overlaps and not (request.is_full or layout.has_global_keys)
+    ) %}
     {{ return({
         "object": object,
         "sharers": sharers,
@@ -65,15 +75,27 @@
         "segments": segments,
         "layout": layout,
         "description": dict(
-            form, table_name=layout.table_name, object_name=name, hidden_names=tojson((hidden + once_hidden) | unique | sort)
+            form,
+            table_name=layout.table_name,
+            object_name=name,
+            hidden_names=tojson((hidden + once_hidden) | unique | sort),
         ),
         "stored": stored,
-        "is_in_place": stored and stored.exists and stored.is_current and not is_reset and dict(stored, **form) == stored,
+        "is_in_place": (
+            stored and stored.exists and stored.is_current and not is_reset and dict(stored, **form) == stored
+        ),
         "is_reset": is_reset,
         "is_full": request.is_full,
         "holds_all": "all" in readings,
         "keeps_history": keeps_history,
-        "is_undecided": keeps_history and none in readings and not outstage.is_accepted(run, name),
+        "undecided_segment": (
+            segments[readings.index(none)].name
+            if keeps_history and none in readings and not outstage.is_accepted(run, name)
+            else none
+        ),
+        "is_withdrawn": (
+            sharers + (store.readers.get(stored.snapshot_name, []) if stored and not object.snapshot_name else [])
+        ) | selectattr("is_withdrawn") | list | length > 0,
         "overlap_minutes": overlaps | max if is_bounded else none,
     }) }}
 {% endmacro %}
@@ -90,23 +112,33 @@
     {% set change = outstage.find_change(run, load, read) %}
     {% set findings = outstage.judge_change(run, load, change) %}
     {% set held = outstage.problems_among(findings) | map(attribute="client_id", default=none) | list %}
-    {% if none in held %} {{ return({"findings": findings}) }} {% endif %}
+    {# A slice can be left out only where slices are written one by one. #}
+    {% if none in held or "" in held or (held and not change.clients) %}
+        {% set of_object = [] %}
+        {% for each in findings | unique(attribute="message", case_sensitive=true) %}
+            {% do of_object.append(dict(each, client_id=none)) %}
+        {% endfor %}
+        {{ return({"findings": of_object}) }}
+    {% endif %}
     {{ return({"findings": findings, "snapshot": outstage.write_change(run, load, change, held)}) }}
 {% endmacro %}
 
-{# Points the object at the snapshot, with the fields that its segment shows, and ends a withdrawal. #}
+{# Points the object at the snapshot, with the fields that its segment shows, and ends the sharers' withdrawal. #}
 {% macro show_snapshot(run, load, snapshot) %}
     {% set object, layout = load.object, load.layout %}
     {% set shown = layout.fields | rejectattr("folded", "in", outstage.hidden_by_all(run, [object], [])) | list %}
     {% set statements = [] %}
     {% if (object.snapshot_name, object.shape_hash) != (snapshot.snapshot_name, outstage.shape_of(shown).shape_hash) %}
         {% do statements.append(outstage.point_object(run, object, snapshot, shown)) %}
-        {% do statements.append(outstage.release_snapshots(run, outstage.of_snapshot(object))) if object.snapshot_name %}
+        {% if object.snapshot_name %}
+            {% do statements.append(outstage.release_snapshots(run, outstage.of_snapshot(object))) %}
+        {% endif %}
     {% endif %}
-    {% if object.is_withdrawn %}
-        {% do statements.append(
-            outstage.delete_where(run.state.holds, outstage.matching({"code": "withdrawn", "subject": layout.name}))
-        ) %}
-    {% endif %}
+    {% for each in (load.sharers + load.readers) | selectattr("is_withdrawn") %}
+        {% set hold = {"code": "withdrawn", "subject": each.segment ~ "/" ~ each.table_name} %}
+        {% if each in load.sharers or each.segment not in run.settings.segments %}
+            {% do statements.append(outstage.delete_where(run.state.holds, outstage.matching(hold))) %}
+        {% endif %}
+    {% endfor %}
     {% do outstage.change_store(run, statements) %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {#
-    What names a snapshot: its object in a stage, its client column, its key and its stage_holds. Segments that agree in
-    these share it. The state's own database is left out, so that it can be renamed.
+    What names a snapshot: its object in a stage, its prefix, its client column, its key and its stage_holds. Segments
+    that agree in these share it. The state's own database is left out, so that it can be renamed.
 #}
 {% macro source_of(run, segment, object_name) %}
     {% set locations = run.done.setdefault("stage_locations", {}) %}
@@ -11,6 +11,7 @@
     {{ return(tojson({
         "stage": [database if database != run.home[0] else none, schema, segment.client_column],
         "object": object_name,
+        "prefix": segment.prefix,
         "grain": outstage.all_folded(grain) | unique | sort,
         "global_keys": object_name in segment.global_keys,
         "stage_holds": outstage.stage_holds(segment, object_name) or "changes",
@@ -36,11 +37,6 @@
     {{ return(sharers) }}
 {% endmacro %}
 
-{% macro readers_of(store, snapshot) %}
-    {% set namesakes = store.namesakes.get(snapshot.object_name, []) %}
-    {{ return(namesakes | selectattr("snapshot_name", "eq", snapshot.snapshot_name) | list) }}
-{% endmacro %}
-
 {#
     The folded names of the fields that none of these objects may show. A segment that has left the settings shows what
     it last did. No key is hidden: the load refuses that.
@@ -63,9 +59,17 @@
 {% macro starting_point(store, objects, source, layout) %}
     {% set own = objects | map(attribute="snapshot_name") | select("in", store.snapshots) | list %}
     {% if own %} {{ return(store.snapshots[own[0]]) }} {% endif %}
-    {% set form = [fromjson(source).stage, layout.name, layout.load_mode, layout.has_client_id, tojson(layout.key_fields | map(attribute="folded") | sort)] %}
+    {% set form = [
+        fromjson(source).stage,
+        layout.name,
+        layout.load_mode,
+        layout.has_client_id,
+        tojson(layout.key_fields | map(attribute="folded") | sort),
+    ] %}
     {% for other in store.current.values() if other.exists and outstage.has_history(other) %}
-        {% if [outstage.stage_of(other), other.object_name, other.load_mode, other.has_client_id, other.key_names] == form %}
+        {% if [
+            outstage.stage_of(other), other.object_name, other.load_mode, other.has_client_id, other.key_names
+        ] == form %}
             {{ return(other) }}
         {% endif %}
     {% endfor %}

@@ -3,9 +3,12 @@
     in the narrower one of a segment that hides columns.
 #}
 {% macro slices_of(run, snapshot) %}
-    {{ return(outstage.rows_where(
-        run.state.slices, outstage.matching({"snapshot_name": snapshot.snapshot_name, "shape_hash": snapshot.shape_hash})
-    )) }}
+    {{ return(
+        outstage.rows_where(
+            run.state.slices,
+            outstage.matching({"snapshot_name": snapshot.snapshot_name, "shape_hash": snapshot.shape_hash}),
+        )
+    ) }}
 {% endmacro %}
 
 {# Some clients: their `ids`, and a work `table` of them. #}

@@ -2,11 +2,13 @@
     The store is the snapshots, and the objects that read them. This reads it once, until change_store:
     snapshots  by name, each with whether its table `exists`
     current    the one that loads write to, by its source
-    objects    the rows of outstage_objects, each with whether it is_withdrawn, and `namesakes`, the same by object_name
+    objects    the rows of outstage_objects, each with whether it is_withdrawn
+    namesakes  the same by object_name, and `readers` by snapshot_name
 #}
 {% macro read_store(run) %}
     {% if "store" not in run.done %}
-        {% set state, home = run.state, outstage.rows_where(outstage.catalog_of(run), outstage.matching({"schema_name": run.home[1]})) %}
+        {% set state = run.state %}
+        {% set home = outstage.rows_where(outstage.catalog_of(run), outstage.matching({"schema_name": run.home[1]})) %}
         {% set snapshots %}
             select versions.*, existing.identifier
             from {{ state.object_versions }} as versions
@@ -15,11 +17,15 @@
         {% set objects %}
             select objects.*, holds.subject is not null as is_withdrawn
             from {{ state.objects }} as objects
-            left join {{ outstage.withdrawn_objects(state.holds) }} as holds on objects.object_name = holds.subject
+            left join {{ outstage.withdrawn_objects(state.holds) }} as holds
+                on objects.segment || '/' || objects.table_name = holds.subject
             order by objects.segment, objects.table_name
         {% endset %}
         {% set store = {"snapshots": {}, "current": {}, "objects": outstage.query(objects)} %}
-        {% do store.update(namesakes=dict(store.objects | groupby("object_name", case_sensitive=true))) %}
+        {% do store.update(
+            namesakes=dict(store.objects | groupby("object_name", case_sensitive=true)),
+            readers=dict(store.objects | selectattr("snapshot_name") | groupby("snapshot_name")),
+        ) %}
         {% for row in outstage.query(snapshots) %}
             {% do row.update(exists=row.identifier is not none or row.snapshot_name in run.done.get("made", [])) %}
             {% do store.snapshots.update({row.snapshot_name: row}) %}
@@ -35,6 +41,7 @@
     {% do run.done.pop("store", none) if statements %} {% do outstage.transaction(statements) %}
 {% endmacro %}
 
+{# The subject of each is its segment and table_name, with a slash between. #}
 {% macro withdrawn_objects(holds) %}
     {{ return("(select distinct subject from " ~ holds ~ " as holds where code = 'withdrawn')") }}
 {% endmacro %}
@@ -73,9 +80,9 @@
 {# How the state describes a list of fields. The hash starts every fingerprint, so changing it would republish all. #}
 {% macro shape_of(fields) %}
     {% set names, types = fields | map(attribute="name") | list, fields | map(attribute="data_type") | list %}
-    {{ return(
-        {"field_names": tojson(names), "field_types": tojson(types), "shape_hash": local_md5(tojson([names, types]))[:16]}
-    ) }}
+    {{ return({
+        "field_names": tojson(names), "field_types": tojson(types), "shape_hash": local_md5(tojson([names, types]))[:16]
+    }) }}
 {% endmacro %}
 
 {# The statement that makes an object show these fields of a snapshot. #}

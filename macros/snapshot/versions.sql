@@ -21,10 +21,16 @@
         modules.re.sub("[^a-z0-9]", "_", description.table_name)[:30], local_md5(run.id ~ "/" ~ listed | length)[:12]
     ) %}
     {% do listed.append(name) %}
-    {% set snapshot, columns = dict(description, snapshot_name=name, is_current=false, **outstage.shape_of(fields)), outstage.state_columns("object_versions") %}
-    {% do outstage.change_store(run, [
-        outstage.insert_values(run.state.object_versions, [dict(zip(columns, outstage.values_of([snapshot], columns)[0]))])
-    ]) %}
+    {% set snapshot = dict(description, snapshot_name=name, is_current=false, **outstage.shape_of(fields)) %}
+    {% set columns = outstage.state_columns("object_versions") %}
+    {% do outstage.change_store(
+        run,
+        [
+            outstage.insert_values(
+                run.state.object_versions, [dict(zip(columns, outstage.values_of([snapshot], columns)[0]))]
+            )
+        ],
+    ) %}
     {{ return(snapshot) }}
 {% endmacro %}
 
@@ -32,7 +38,9 @@
 {% macro copy_snapshot(run, snapshot, fields, changes, condition="true") %}
     {% set old_rows = outstage.rows_where(outstage.snapshot_table(run, snapshot.snapshot_name), condition) %}
     {% set layout = {"fields": fields, "load_mode": snapshot.load_mode} %}
-    {% set rows = outstage.reshaped_history(old_rows, fields, layout, has_nanoseconds=snapshot.shape_hash is not none) %}
+    {% set rows = outstage.reshaped_history(
+        old_rows, fields, layout, has_nanoseconds=snapshot.shape_hash is not none
+    ) %}
     {% set copy = outstage.make_snapshot(run, dict(snapshot, **changes), outstage.nested(rows), fields) %}
     {% do outstage.send(outstage.measure_slices(run, copy, fields)) %}
     {{ return(copy) }}

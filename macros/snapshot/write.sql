@@ -3,7 +3,7 @@
     {% set layout = load.layout %}
     {% if not load.is_in_place %}
         {% set snapshot = outstage.make_snapshot(run, load.description, change.added, layout.fields) %}
-        {% set movers = (load.sharers + load.readers) | selectattr(
+        {% set movers = (load.sharers + ([] if load.is_reset else load.readers)) | selectattr(
             "snapshot_name", "eq", load.stored.snapshot_name
         ) | unique(attribute="segment", case_sensitive=true) if load.stored else [] %}
         {% do outstage.change_store(
@@ -16,7 +16,9 @@
     {% endif %}
 
     {% set snapshot, table = load.stored, outstage.snapshot_table(run, load.stored.snapshot_name) %}
-    {% set clients = outstage.store_clients(run, set(change.clients.ids).difference(held) | sort) if held else change.clients %}
+    {% set clients = (
+        outstage.store_clients(run, set(change.clients.ids).difference(held) | sort) if held else change.clients
+    ) %}
     {% set numbered = outstage.numbered_rows(
         outstage.rows_of(change.added, clients), outstage.rows_of(table, clients, is_snapshot=true), layout
     ) %}

@@ -30,9 +30,13 @@
     ]) %}
         {# Listing an object without a client column under shared vouches for its other columns. #}
         {% set is_vouched_for = each.subject in segment.shared and each.subject not in split %}
-        {% set lenient = ([] if segment.strict else outstage.lenient_codes()) | reject("eq", is_strict and "not_listed_as_shared") %}
+        {% set lenient = (
+            ([] if segment.strict else outstage.lenient_codes()) | reject("eq", is_strict and "not_listed_as_shared")
+        ) %}
         {% do findings.extend(
-            outstage.waived([each], lenient | list + (["unknown_control", "control_lookalike"] if is_vouched_for else []))
+            outstage.waived(
+                [each], lenient | list + (["unknown_control", "control_lookalike"] if is_vouched_for else [])
+            )
         ) %}
     {% endfor %}
     {{ return({"layouts": layouts, "findings": findings}) }}
@@ -51,11 +55,15 @@
 {# An object's layout, with its table_name and the layout of its `deletions`, if it has such a table. #}
 {% macro read_object(segment, object) %}
     {% set grain, deletions = segment.grain.get(object.object_name, []), object.deletions %}
-    {{ return(dict(
-        outstage.read_layout(object.object_name, object.relations[0], grain, segment.client_column),
-        table_name=object.table_name,
-        deletions=deletions and outstage.read_layout(deletions.object_name, deletions.relations[0], [], segment.client_column),
-    )) }}
+    {{ return(
+        dict(
+            outstage.read_layout(object.object_name, object.relations[0], grain, segment.client_column),
+            table_name=object.table_name,
+            deletions=deletions and outstage.read_layout(
+                deletions.object_name, deletions.relations[0], [], segment.client_column
+            ),
+        )
+    ) }}
 {% endmacro %}
 
 {# Where the settings, or an object's past, disagree with its layout. #}
@@ -66,7 +74,9 @@
         "lost_client_id": was_split and not layout.has_client_id and not is_shared,
         "shared_but_split": is_shared and layout.has_client_id,
         "deletions_without_key": layout.load_mode == "append" and "x__deleted" in layout.controls,
-        "global_keys_unused": name in segment.global_keys and not (layout.has_client_id and layout.load_mode == "upsert"),
+        "global_keys_unused": (
+            name in segment.global_keys and not (layout.has_client_id and layout.load_mode == "upsert")
+        ),
         "unusable_deletions": layout.deletions and not outstage.can_delete(layout.deletions, layout),
     }.items() if applies %}
         {% do findings.append(
@@ -119,7 +129,9 @@
     {% do rules.append(outstage.suspect_columns(columns)) if layout.has_client_id or not is_shared %}
     {% set findings = outstage.named_column_findings(layout, grain or [], []) + outstage.check(rules) %}
     {% if not findings %}
-        {% do findings.extend(outstage.check([outstage.row_problems(outstage.nested(outstage.stage_rows(layout)), layout)])) %}
+        {% do findings.extend(
+            outstage.check([outstage.row_problems(outstage.nested(outstage.stage_rows(layout)), layout)])
+        ) %}
     {% endif %}
     {% if not layout.has_client_id and not is_shared %}
         {% do findings.append(outstage.found("not_split_by_client", name, client_column=client_column)) %}

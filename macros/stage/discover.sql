@@ -1,4 +1,7 @@
-{# A segment's stage: its `location`, its `objects` by name, and the `findings` about that list. Reads only the catalog. #}
+{#
+    A segment's stage: its `location`, its `objects` by name, and the `findings` about that list. Reads only the
+    catalog.
+#}
 {% macro find_stage(run, segment) %}
     {% set locations = outstage.stage_locations(segment) %}
     {% set location, catalogs = locations[0], run.done.setdefault("stage_catalogs", {}) %}
@@ -20,7 +23,9 @@
     {% set identifiers = catalogs[place].result | map(attribute="identifier") | list %}
     {% set objects = outstage.stage_objects(segment, location, models, identifiers) %}
     {{ return({
-        "location": location, "objects": objects, "findings": outstage.stage_findings(segment, location, objects, models)
+        "location": location,
+        "objects": objects,
+        "findings": outstage.stage_findings(segment, location, objects, models),
     }) }}
 {% endmacro %}
 
@@ -40,7 +45,9 @@
         {% set model = table.models[0] if table.models else {} %}
         {% if not segment.strict or model.is_listed or name in segment.shared or model.name in segment.shared
             or not (segment.lists_models or model.is_latest == false) %}
-            {% do published.update({name: dict(table, object_name=name, table_name=name.removeprefix(segment.prefix))}) %}
+            {% do published.update({
+                name: dict(table, object_name=name, table_name=name.removeprefix(segment.prefix))
+            }) %}
         {% endif %}
     {% endfor %}
 
@@ -61,12 +68,16 @@
 {# By folded name: each table or view with the prefix, and each listed model that should be one. #}
 {% macro prefixed_tables(segment, location, models, identifiers) %}
     {% set own_models = graph.nodes.values() | selectattr("package_name", "eq", "outstage") %}
-    {% set own_tables = outstage.all_folded(own_models | selectattr("resource_type", "eq", "model") | map(attribute="alias")) %}
+    {% set own_tables = outstage.all_folded(
+        own_models | selectattr("resource_type", "eq", "model") | map(attribute="alias")
+    ) %}
     {% set found = {} %}
     {% for identifier, name in zip(identifiers, outstage.all_folded(identifiers))
         if name.startswith(segment.prefix) and name != segment.prefix and name not in own_tables
         and not modules.re.search("^outstage_snapshot_|__dbt_(tmp|backup)", name) %}
-        {% do found.setdefault(name, {"relations": [], "models": []}).relations.append(outstage.qualified(location + [identifier])) %}
+        {% do found.setdefault(name, {"relations": [], "models": []}).relations.append(
+            outstage.qualified(location + [identifier])
+        ) %}
     {% endfor %}
 
     {% for model in models if model.is_in_stage %}

@@ -30,7 +30,9 @@
 #}
 {% macro read_layout(name, relation, grain, client_column) %}
     {% set roles = {"cp": "key", "a": "attribute", "l": "label", "f": "fact", "d": "date", "r": "reference"} %}
-    {% set layout = {"name": name, "relation": relation, "columns": [], "controls": {}, "fields": [], "key_fields": []} %}
+    {% set layout = {
+        "name": name, "relation": relation, "columns": [], "controls": {}, "fields": [], "key_fields": []
+    } %}
     {% set described, key_names = outstage.describe(relation, known_to_exist=true), outstage.all_folded(grain) %}
     {% for column, folded in zip(described, outstage.all_folded(described | map(attribute="name"))) %}
         {% set prefix, separator, rest = column.name.partition("__") %}
@@ -49,7 +51,9 @@
                 source=column,
             ) %}
             {% do layout.fields.append(field) %}
-            {% do layout.key_fields.append(field) if (folded in key_names or field.folded in key_names if grain else role == "key") %}
+            {% if (folded in key_names or field.folded in key_names if grain else role == "key") %}
+                {% do layout.key_fields.append(field) %}
+            {% endif %}
             {% do layout.columns.append(
                 dict(column, object_name=name, folded=folded, field_name=field.name, folded_field=field.folded)
             ) %}

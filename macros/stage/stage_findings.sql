@@ -11,7 +11,9 @@
         ) %}
     {% endif %}
 
-    {% set reserved = ["export_summary" if segment.has_summary_view, "manifest.json" if segment.files] | select | list %}
+    {% set reserved = [
+        "export_summary" if segment.has_summary_view, "manifest.json" if segment.files
+    ] | select | list %}
     {% set listed = models | selectattr("is_listed") | map(attribute="node.name") | list %}
     {% for object in objects.values() %}
         {% set facts = {"object": object.object_name, "table": object.table_name} %}
@@ -23,7 +25,9 @@
     {% endfor %}
     {% for model in models if not model.is_in_stage %}
         {% do findings.append(
-            outstage.found("model_outside_stage", name, model=model.node.name, schema=location[1], prefix=segment.prefix)
+            outstage.found(
+                "model_outside_stage", name, model=model.node.name, schema=location[1], prefix=segment.prefix
+            )
         ) %}
     {% endfor %}
 

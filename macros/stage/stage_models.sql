@@ -27,7 +27,9 @@
             and node.config.materialized != "ephemeral"
             and [node.database, node.schema] | map("lower") | list == location | map("lower") | list
         ) %}
-        {% set is_latest = node.version | string == node.latest_version | string if node.get("version") is not none else none %}
+        {% set is_latest = (
+            node.version | string == node.latest_version | string if node.get("version") is not none else none
+        ) %}
         {% do models.append(
             {"node": node, "name": name, "is_listed": is_listed, "is_in_stage": is_in_stage, "is_latest": is_latest}
         ) if is_in_stage or is_listed %}

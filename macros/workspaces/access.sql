@@ -24,7 +24,11 @@
 {# The readers are noted before they are granted anything, so that a later run knows whom to revoke. #}
 {% macro claim_grants(run, rows, further_columns=[]) %}
     {% set readers = outstage.taken_from("done", ["reader_role", "snowflake_share"] + further_columns) %}
-    {{ return([outstage.update_tables(run, rows, dict(readers, is_granted="not done.must_grant", is_pending="done.must_publish"))]) }}
+    {{ return([
+        outstage.update_tables(
+            run, rows, dict(readers, is_granted="not done.must_grant", is_pending="done.must_publish")
+        )
+    ]) }}
 {% endmacro %}
 
 {#

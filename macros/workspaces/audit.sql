@@ -7,7 +7,9 @@
         and store.snapshots.get(object.snapshot_name, {}).get("exists") %}
         {% set snapshot = outstage.private_table(run, object.snapshot_name) %}
         {% set fields = (
-            outstage.fields_of(store.snapshots[object.snapshot_name], fromjson(object.field_names)) if object.field_names else outstage.described_fields(snapshot)
+            outstage.fields_of(store.snapshots[object.snapshot_name], fromjson(object.field_names))
+            if object.field_names
+            else outstage.described_fields(snapshot)
         ) %}
         {# Measured anew, so that it trusts no stored fingerprint. #}
         {% set slices = outstage.slice_measures(snapshot, none, fields, outstage.row_hash(fields), object, run.now) %}
@@ -25,18 +27,22 @@
     {{ return(findings) }}
 {% endmacro %}
 
-{# The fingerprint of each of `tables` that exists, less its shape, as a relation. A statement scans up to 100 of them. #}
+{#
+    The fingerprint of each of `tables` that exists, less its shape, as a relation. A statement scans up to 100 of them.
+#}
 {% macro scan_tables(run, tables, fields) %}
     {% set fingerprint, scanned = outstage.fingerprint(outstage.row_hash(fields)), [] %}
     {% set existing %}
         select listed.schema_name, listed.identifier
         from {{ tables }} as listed
-        inner join {{ outstage.catalog_of(run) }} as existing on {{ outstage.agreeing("listed", "existing", ["schema_name", "identifier"]) }}
+        inner join {{ outstage.catalog_of(run) }} as existing
+            on {{ outstage.agreeing("listed", "existing", ["schema_name", "identifier"]) }}
     {% endset %}
     {% for batch in outstage.query(existing) | batch([[100000 // fingerprint | length, 1] | max, 100] | min) %}
         {% set scans %}
             {% for row in batch %}
-                select {{ outstage.literal(row.schema_name) }} as schema_name, coalesce({{ fingerprint }}, '0') as fingerprint
+                select {{ outstage.literal(row.schema_name) }} as schema_name,
+                    coalesce({{ fingerprint }}, '0') as fingerprint
                 from {{ outstage.workspace_table(run, row) }}
                 {{ "union all" if not loop.last }}
             {% endfor %}

@@ -1,5 +1,6 @@
 {#
-    Finds every segment's stage, and runs the rules about the registries, once in a command. Writes no state. By segment:
+    Finds every segment's stage, and runs the rules about the registries, once in a command. Writes no state. By
+    segment:
     stage              see find_stage
     registry_problems  what keeps its registry from being applied
     findings           those, and all else about the segment as a whole
@@ -10,7 +11,9 @@
     {% for name, segment in run.settings.segments.items() %}
         {% do stages.update({name: outstage.find_stage(run, segment)}) %}
         {% for object in stages[name].objects.values() %}
-            {% do rows.append([name, stages[name].location | join("."), object.object_name, outstage.identifier_of(run, object)]) %}
+            {% do rows.append([
+                name, stages[name].location | join("."), object.object_name, outstage.identifier_of(run, object)
+            ]) %}
         {% endfor %}
     {% endfor %}
     {% set objects = outstage.load_rows(
@@ -19,17 +22,23 @@
     {% set given, registry = outstage.load_registries(run), "x__registry" %}
     {% set rules = [
         outstage.registry_problems(registry, given.segments, given.lifecycle, run.engine),
-        outstage.overlap_problems(registry, run.state.workspaces, objects, outstage.reserved_schemas(run), outstage.unread_segments(run)),
+        outstage.overlap_problems(
+            registry, run.state.workspaces, objects, outstage.reserved_schemas(run), outstage.unread_segments(run)
+        ),
         outstage.exposed_workspaces(registry, given.segments, outstage.built_relations(run), objects),
     ] %}
     {% if outstage.segments_with(run, "hierarchy", true) %}
         {% do rules.append(outstage.hierarchy_problems(registry, outstage.nested(outstage.lineage(registry)))) %}
     {% endif %}
-    {% set all = outstage.check(rules, {registry: outstage.registry_relation(run)}) + outstage.read_registries(run).warnings %}
+    {% set all = (
+        outstage.check(rules, {registry: outstage.registry_relation(run)}) + outstage.read_registries(run).warnings
+    ) %}
 
     {% set checked, exposures = {}, ["model_is_workspace_table", "model_in_workspace", "targets_required"] %}
     {% for name, segment in run.settings.segments.items() %}
-        {% set own = outstage.waived(all | selectattr("subject", "eq", name), [] if segment.strict else outstage.lenient_codes()) %}
+        {% set own = outstage.waived(
+            all | selectattr("subject", "eq", name), [] if segment.strict else outstage.lenient_codes()
+        ) %}
         {% do checked.update({name: {
             "stage": stages[name],
             "registry_problems": outstage.problems_among(own | rejectattr("code", "in", exposures)),
@@ -54,8 +63,12 @@
         {% do neighbours.append(name) %}
     {% endfor %}
     {# Until this segment has loaded an object, other segments count, so that a rename forgets nothing. #}
-    {% set loaded = objects | selectattr("segment", "eq", segment.name) | selectattr("load_mode") | map(attribute="object_name") | list %}
-    {% for object in objects if object.once_had_client_id and (object.segment == segment.name or object.object_name not in loaded) %}
+    {% set loaded = (
+        objects | selectattr("segment", "eq", segment.name) | selectattr("load_mode") | map(attribute="object_name")
+        | list
+    ) %}
+    {% for object in objects
+        if object.once_had_client_id and (object.segment == segment.name or object.object_name not in loaded) %}
         {% do once_split.append(object.object_name) %}
     {% endfor %}
     {% set clients = outstage.rows_where(outstage.registry_relation(run), outstage.is_in("segment", neighbours)) %}
@@ -65,7 +78,9 @@
 {# Reads the stage's client IDs, but only where a registry's are numbers and an object's are text. #}
 {% macro check_numeric_ids(run, segment, layouts) %}
     {% set read, findings = outstage.read_registries(run), [] %}
-    {% set has_numbers = (read.entries + read.lifecycle) | selectattr(0, "eq", segment.name) | map("last") | select | list %}
+    {% set has_numbers = (
+        (read.entries + read.lifecycle) | selectattr(0, "eq", segment.name) | map("last") | select | list
+    ) %}
     {% for layout in layouts.values()
         if has_numbers and not findings and layout.has_client_id and layout.controls.x__client_id.kind == "text" %}
         {% set ids %}
@@ -73,7 +88,8 @@
             from {{ layout.relation }}
             union
             select client_id from {{ run.state.slices }} as slices
-            where snapshot_name in (select snapshot_name from {{ run.state.objects }} as objects where segment = {{ outstage.literal(segment.name) }})
+            where snapshot_name
+                in (select snapshot_name from {{ run.state.objects }} as objects where segment = {{ outstage.literal(segment.name) }})
         {% endset %}
         {% set rule = outstage.mistaken_numbers(outstage.nested(ids), outstage.registry_relation(run), segment.name) %}
         {# An object that cannot be read fails by itself when it is loaded. #}

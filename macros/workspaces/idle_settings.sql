@@ -2,10 +2,14 @@
 {% macro idle_settings(run, segment) %}
     {% set name, is_runner = segment.name, run.catch is not none %}
     {% if not segment.publishes %}
-        {% set left = outstage.count_rows(run.state.workspaces, outstage.matching({"segment": name, "is_retired": false})) %}
+        {% set left = outstage.count_rows(
+            run.state.workspaces, outstage.matching({"segment": name, "is_retired": false})
+        ) %}
         {{ return([outstage.found("nothing_published", name, target=run.settings.target, left=left or none)]) }}
     {% endif %}
-    {% set has_own_urls = outstage.read_registries(run).places | selectattr("segment", "eq", name) | selectattr("url") | list %}
+    {% set has_own_urls = (
+        outstage.read_registries(run).places | selectattr("segment", "eq", name) | selectattr("url") | list
+    ) %}
     {% set unlisted = none if segment.writes_files else run.settings.target %}
     {% set is_schemaless, warnings = segment.load_as == "none", [] %}
     {% set writes_none = is_runner and not is_schemaless %}
@@ -13,7 +17,11 @@
         [is_schemaless and not segment.writes_files, "nothing_published", {"unlisted": unlisted}],
         [is_schemaless and segment.writes_files and not is_runner, "nothing_published", {"command": "outstage run"}],
         [writes_none and segment.files and not segment.writes_files, "files_not_written", {"unlisted": unlisted}],
-        [writes_none and segment.writes_files and not (segment.files.url or has_own_urls), "files_not_written", {"unplaced": name}],
+        [
+            writes_none and segment.writes_files and not (segment.files.url or has_own_urls),
+            "files_not_written",
+            {"unplaced": name},
+        ],
         [is_runner and has_own_urls and not segment.files, "files_not_written", {"unset": name}],
         [is_schemaless and segment.workspace_summary, "summary_without_schema", {}],
     ] if applies %}

@@ -3,28 +3,43 @@
     With a `choice`, it drops only what those workspaces have left behind, and no object.
 #}
 {% macro prune(run, choice) %}
-    {% set state, is_chosen, failures = run.state, outstage.is_chosen(choice), outstage.apply_sound_settings(run).failures %}
+    {% set state = run.state %}
+    {% set is_chosen = outstage.is_chosen(choice) %}
+    {% set failures = outstage.apply_sound_settings(run).failures %}
     {% set workspaces = outstage.rows_where(state.workspaces, is_chosen) %}
     {% set chosen_tables %}
         select tables.*, not chosen.is_retired and not coalesce(objects.is_retired, false) as has_live_owners
         from {{ outstage.tables_now(run, outstage.copies_now(run)) }} as tables
         inner join {{ workspaces }} as chosen on tables.schema_name = chosen.schema_name
-        left join {{ state.objects }} as objects on {{ outstage.agreeing("tables", "objects", ["segment", "table_name"]) }}
+        left join {{ state.objects }} as objects
+            on {{ outstage.agreeing("tables", "objects", ["segment", "table_name"]) }}
         where tables.is_retired {% if choice %} and (tables.is_switched_off or chosen.is_retired) {% endif %}
     {% endset %}
     {% set retired = outstage.store(run, "retired_tables", chosen_tables) %}
     {% set found = {"tables": outstage.count_rows(retired, "existing_kind is not null")} %}
     {% for kind, name, rows in [
         ["workspaces", "workspace_id", outstage.rows_where(workspaces, "is_retired")],
-        ["objects", "segment || '/' || object_name", outstage.rows_where(state.objects, "false" if choice else "is_retired")],
-        ["other_tables", "workspace_id || '/' || table_name", outstage.rows_where(retired, "has_live_owners and existing_kind is not null")],
+        [
+            "objects",
+            "segment || '/' || object_name",
+            outstage.rows_where(state.objects, "false" if choice else "is_retired"),
+        ],
+        [
+            "other_tables",
+            "workspace_id || '/' || table_name",
+            outstage.rows_where(retired, "has_live_owners and existing_kind is not null"),
+        ],
     ] %}
-        {% do found.update({kind: outstage.fetch("select " ~ name ~ " from " ~ rows ~ " as listed").rows | map("first") | sort}) %}
+        {% do found.update({
+            kind: outstage.fetch("select " ~ name ~ " from " ~ rows ~ " as listed").rows | map("first") | sort
+        }) %}
     {% endfor %}
     {% if run.dry_run %} {{ return(dict(found, failures=[])) }} {% endif %}
 
     {% set drops = "select 'drop' as action, * from " ~ retired ~ " where existing_kind is not null" %}
-    {% set failures = failures or outstage.apply_actions(run, drops, {"drop": {"label": "dropping tables", "statements": outstage.drop_statements} }) %}
+    {% set failures = failures or outstage.apply_actions(
+        run, drops, {"drop": {"label": "dropping tables", "statements": outstage.drop_statements} }
+    ) %}
     {% if failures %} {{ return(dict(found, failures=failures)) }} {% endif %}
 
     {% set empty_schemas = outstage.empty_schemas(
@@ -33,7 +48,9 @@
         outstage.nested(outstage.schemas_with_other_objects(run.home[0])),
         outstage.segments_with(run, "load_as", "none"),
     ) %}
-    {% set drop_schema = {"label": "dropping schemas", "statements": outstage.drop_schema_statements, "records": outstage.forget_schemas} %}
+    {% set drop_schema = {
+        "label": "dropping schemas", "statements": outstage.drop_schema_statements, "records": outstage.forget_schemas
+    } %}
     {% set failures = outstage.apply_actions(run, empty_schemas, {"drop_schema": drop_schema}) %}
     {% do outstage.change_store(run, outstage.forget_retired(run, retired, choice)) %}
     {{ return(dict(found, failures=failures + outstage.drop_unused_snapshots(run))) }}
@@ -65,7 +82,8 @@
 {% macro forget_retired(run, retired_tables, choice) %}
     {% set state, is_pruned = run.state, "is_retired and " ~ outstage.is_chosen(choice) %}
     {% set is_forgotten = "false" if choice else "is_retired" %}
-    {% set objects, workspaces = outstage.rows_where(state.objects, is_forgotten), outstage.rows_where(state.workspaces, is_pruned) %}
+    {% set objects = outstage.rows_where(state.objects, is_forgotten) %}
+    {% set workspaces = outstage.rows_where(state.workspaces, is_pruned) %}
     {% set statements = [] %}
     {% for tables, rows, keys in [
         [["workspace_tables", "load_results"], retired_tables, ["schema_name", "table_name"]],
@@ -76,10 +94,14 @@
             {% do statements.append(outstage.delete_listed(state[table], rows, keys)) %}
         {% endfor %}
     {% endfor %}
+    {# An object that has not loaded yet, as in a renamed segment, may start from its namesake's history. #}
+    {% set unloaded = (
+        "select object_name from " ~ state.objects ~ " as objects where snapshot_name is null and not is_retired"
+    ) %}
     {{ return(statements + outstage.forget_retired_slices(run, choice) + [
         outstage.delete_where(state.objects, is_forgotten),
         outstage.delete_where(state.workspaces, is_pruned),
-        outstage.release_snapshots(run, "is_current"),
+        outstage.release_snapshots(run, "is_current and object_name not in (" ~ unloaded ~ ")"),
     ]) }}
 {% endmacro %}
 
@@ -91,7 +113,14 @@
     {% set state, store, statements = run.state, outstage.read_store(run), [] %}
     {% set segments_by_stage = {} %}
     {% for object in store.objects if object.snapshot_name in store.snapshots %}
-        {% do segments_by_stage.setdefault(outstage.stage_of(store.snapshots[object.snapshot_name]) | string, []).append(object.segment) %}
+        {% do segments_by_stage.setdefault(
+            outstage.stage_of(store.snapshots[object.snapshot_name]) | string, []
+        ).append(object.segment) %}
+    {% endfor %}
+    {% for name, segment in run.settings.segments.items() %}
+        {% do segments_by_stage.setdefault(
+            fromjson(outstage.source_of(run, segment, "")).stage | string, []
+        ).append(name) %}
     {% endfor %}
     {% for name, snapshot in store.snapshots.items() if snapshot.exists and snapshot.has_client_id %}
         {% set gone %}
@@ -104,9 +133,12 @@
             {% else %}
                 in (
                     select client_id from {{ state.workspaces }} as workspaces
-                    where {{ outstage.is_in("segment", segments_by_stage.get(outstage.stage_of(snapshot) | string, []) | unique) }}
+                    where {{ outstage.is_in(
+                        "segment", segments_by_stage.get(outstage.stage_of(snapshot) | string, []) | unique
+                    ) }}
                     group by client_id
-                    having {{ outstage.any_row(outstage.is_chosen(choice)) }} and not {{ outstage.any_row("not is_retired") }}
+                    having {{ outstage.any_row(outstage.is_chosen(choice)) }}
+                        and not {{ outstage.any_row("not is_retired") }}
                 )
             {% endif %}
         {% endset %}

@@ -38,7 +38,9 @@
 
 {# One kind cannot replace the other, and a switch loses the old grant, so a table's grant follows it at once. #}
 {% macro publish_statements(run, row) %}
-    {% set replace = run.engine.replacements[row["load_as"]].format(outstage.workspace_table(run, row), outstage.rows_for(run, row)) %}
+    {% set replace = run.engine.replacements[row["load_as"]].format(
+        outstage.workspace_table(run, row), outstage.rows_for(run, row)
+    ) %}
     {{ return(
         ([] if row["existing_kind"] in (none, row["load_as"]) else outstage.drop_statements(run, row))
         + [replace]
@@ -95,9 +97,14 @@
 {# For update_tables: a table has been made from the entitlement in `done`. #}
 {% macro made_from(run) %}
     {% set is_changed = "(done.fingerprint is distinct from stored.fingerprint)" %}
-    {{ return(dict(
-        outstage.taken_from("done", ["snapshot_name", "slice_ids", "field_names", "erasures", "fingerprint", "row_count", "watermark"]),
-        changed_at="case when " ~ is_changed ~ " then " ~ outstage.literal(run.now) ~ " else stored.changed_at end",
-        has_unreported_change="stored.has_unreported_change or " ~ is_changed,
-    )) }}
+    {{ return(
+        dict(
+            outstage.taken_from(
+                "done",
+                ["snapshot_name", "slice_ids", "field_names", "erasures", "fingerprint", "row_count", "watermark"],
+            ),
+            changed_at="case when " ~ is_changed ~ " then " ~ outstage.literal(run.now) ~ " else stored.changed_at end",
+            has_unreported_change="stored.has_unreported_change or " ~ is_changed,
+        )
+    ) }}
 {% endmacro %}

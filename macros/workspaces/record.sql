@@ -6,20 +6,23 @@
 {% macro record_settings(run) %}
     {% set checked = outstage.check_settings(run) %}
     {% if "is_recorded" in run.done %} {{ return(checked) }} {% endif %}
-    {% set sound, staged = [], {} %}
-    {% for name in outstage.segments_with(run, "publishes", true) if not checked[name].registry_problems %}
-        {% do sound.append(name) %}
-        {% do staged.update({name: checked[name].stage.objects}) if not outstage.problems_among(checked[name].stage.findings) %}
-    {% endfor %}
+    {% set publishing, sound = outstage.segments_with(run, "publishes", true), [] %}
+    {% for name in publishing if not checked[name].registry_problems %} {% do sound.append(name) %} {% endfor %}
 
     {% do outstage.upgrade_snapshots(run) %}
     {% do outstage.record_workspaces(run, sound) %}
-    {% do outstage.record_objects(run, staged) %}
-    {% if checked.values() | map(attribute="findings") | sum(start=[]) | selectattr("code", "eq", "model_is_workspace_table") | list %}
+    {% do outstage.record_objects(run, checked, publishing, sound) %}
+    {% if (
+        checked.values() | map(attribute="findings") | sum(start=[])
+        | selectattr("code", "eq", "model_is_workspace_table") | list
+    ) %}
         {# Once the model has moved away, the rows that it left must be replaced. #}
-        {% do outstage.send(outstage.update_listed(
-            run.state.workspace_tables, outstage.built_relations(run), ["schema_name", "identifier"], {"is_pending": "true"}
-        )) %}
+        {% do outstage.send(
+            outstage.update_listed(
+                run.state.workspace_tables, outstage.built_relations(run), ["schema_name", "identifier"],
+                {"is_pending": "true"}
+            )
+        ) %}
     {% endif %}
     {% do run.done.update(is_recorded=true) %}
     {{ return(checked) }}
@@ -27,7 +30,9 @@
 
 {% macro record_workspaces(run, sound_segments) %}
     {% set table, updated = run.state.workspaces, outstage.registered_columns() + ["is_retired"] %}
-    {% set select = outstage.workspace_changes(outstage.registry_relation(run), table, sound_segments, run.settings.segments) %}
+    {% set select = outstage.workspace_changes(
+        outstage.registry_relation(run), table, sound_segments, run.settings.segments
+    ) %}
     {% if outstage.has_rows(outstage.nested(select)) %}
         {% set changes = outstage.store(run, "workspace_changes", select) %}
         {% set new_rows %}
@@ -47,19 +52,33 @@
     {% endif %}
 {% endmacro %}
 
-{# `staged` is {segment: the objects of its stage}. #}
-{% macro record_objects(run, staged) %}
-    {% set table, known, statements, new_rows = run.state.objects, [], [], [] %}
-    {% for object in outstage.read_store(run).objects if object.segment in staged or object.segment not in run.settings.segments %}
-        {% do known.append((object.segment, object.table_name)) %}
-        {% set name = object.segment in staged and run.settings.segments[object.segment].prefix ~ object.table_name %}
-        {% set wanted = {"is_retired": false, "object_name": name} if name in staged.get(object.segment, []) else {"is_retired": true} %}
-        {% if dict(object, **wanted) != object %}
-            {% do statements.append(outstage.update_where(table, wanted, outstage.of_object(object))) %}
+{# Even a segment that cannot be trusted gains its new objects, so that no snapshot loses what they will need. #}
+{% macro record_objects(run, checked, publishing, sound) %}
+    {% set state, segments, known, statements, new_rows = run.state, run.settings.segments, set([]), [], [] %}
+    {% set trusted = [] %}
+    {% for name in sound if not outstage.problems_among(checked[name].stage.findings) %}
+        {% do trusted.append(name) %}
+    {% endfor %}
+    {% for object in outstage.read_store(run).objects %}
+        {% do known.add((object.segment, object.table_name)) %}
+        {% set name = object.segment in trusted and segments[object.segment].prefix ~ object.table_name %}
+        {% set wanted = (
+            {"is_retired": false, "object_name": name}
+            if name and name in checked[object.segment].stage.objects
+            else {"is_retired": true}
+        ) %}
+        {% if (name or object.segment not in segments) and dict(object, **wanted) != object %}
+            {% do statements.append(outstage.update_where(state.objects, wanted, outstage.of_object(object))) %}
+            {# Its kept snapshots follow a change of prefix. #}
+            {% if not wanted.is_retired %}
+                {% do statements.append(
+                    outstage.update_where(state.object_versions, {"object_name": name}, outstage.of_object(object))
+                ) %}
+            {% endif %}
         {% endif %}
     {% endfor %}
-    {% for segment, objects in staged.items() %}
-        {% for object in objects.values() if (segment, object.table_name) not in known %}
+    {% for segment in publishing %}
+        {% for object in checked[segment].stage.objects.values() if (segment, object.table_name) not in known %}
             {% do new_rows.append({
                 "segment": segment,
                 "table_name": object.table_name,
@@ -70,15 +89,26 @@
             }) %}
         {% endfor %}
     {% endfor %}
-    {% do outstage.change_store(run, statements + ([outstage.insert_values(table, new_rows)] if new_rows else [])) %}
+    {% do outstage.change_store(
+        run, statements + ([outstage.insert_values(state.objects, new_rows)] if new_rows else [])
+    ) %}
 {% endmacro %}
 
 {# Notes which objects have a client column, even if they then fail, so that losing it is always noticed. #}
 {% macro record_client_columns(run, segment, layouts, objects) %}
-    {% set names = objects | selectattr("segment", "eq", segment.name) | rejectattr("once_had_client_id") | map(attribute="object_name") %}
-    {% set split = layouts.values() | selectattr("has_client_id") | map(attribute="name") | select("in", names | list) | list %}
-    {% set condition = outstage.matching({"segment": segment.name}) ~ " and not is_retired and " ~ outstage.is_in("object_name", split) %}
-    {% do outstage.change_store(run, [outstage.update_where(run.state.objects, {"once_had_client_id": true}, condition)] if split else []) %}
+    {% set names = (
+        objects | selectattr("segment", "eq", segment.name) | rejectattr("once_had_client_id")
+        | map(attribute="object_name")
+    ) %}
+    {% set split = (
+        layouts.values() | selectattr("has_client_id") | map(attribute="name") | select("in", names | list) | list
+    ) %}
+    {% set condition = (
+        outstage.matching({"segment": segment.name}) ~ " and not is_retired and " ~ outstage.is_in("object_name", split)
+    ) %}
+    {% do outstage.change_store(
+        run, [outstage.update_where(run.state.objects, {"once_had_client_id": true}, condition)] if split else []
+    ) %}
 {% endmacro %}
 
 {# The statements that make outstage_fields list what these layouts publish. #}
@@ -93,8 +123,13 @@
             ]) %}
         {% endfor %}
     {% endfor %}
-    {% set of_layouts = outstage.matching({"segment": segment.name}) ~ " and " ~ outstage.is_in("table_name", layouts | map(attribute="table_name")) %}
-    {% set stored = outstage.fetch("select " ~ columns | join(", ") ~ " from " ~ run.state.fields ~ " as fields where " ~ of_layouts).rows %}
+    {% set of_layouts = (
+        outstage.matching({"segment": segment.name}) ~ " and "
+        ~ outstage.is_in("table_name", layouts | map(attribute="table_name"))
+    ) %}
+    {% set stored = outstage.fetch(
+        "select " ~ columns | join(", ") ~ " from " ~ run.state.fields ~ " as fields where " ~ of_layouts
+    ).rows %}
     {% if stored | map("list") | sort(attribute="1,2") == rows | sort(attribute="1,2") %} {{ return([]) }} {% endif %}
     {% set given = outstage.load_rows(run, "fields", columns, rows) %}
     {{ return([

@@ -1,15 +1,26 @@
-{# A sync's warnings, each with the `object_name` that carries it. Those of an object that did not load would be untrue. #}
+{#
+    A sync's warnings, each with the `object_name` that carries it. Those of an object that did not load would be
+    untrue.
+#}
 {% macro gather_warnings(run, segment, findings, withdrawal) %}
     {% set objects = outstage.check_settings(run)[segment.name].stage.objects %}
     {% set failed = outstage.problems_among(findings) | rejectattr("client_id") | map(attribute="subject") | list %}
     {% set of_segment = outstage.idle_settings(run, segment) %}
     {# The runner fails instead, if it cannot delete them. #}
     {% if withdrawal.narrowed_files and not run.catch %}
-        {% set targets = outstage.load_rows(run, "narrowed_files", {"location": "text"}, withdrawal.narrowed_files | batch(1) | list) %}
-        {% do of_segment.extend(outstage.check([
-            "select " ~ outstage.finding("tainted_files", outstage.literal(segment.name), item="location", target="target_name")
-            ~ " from " ~ run.state.locations ~ " where location in (select location from " ~ targets ~ " as narrowed)"
-        ])) %}
+        {% set targets = outstage.load_rows(
+            run, "narrowed_files", {"location": "text"}, withdrawal.narrowed_files | batch(1) | list
+        ) %}
+        {% do of_segment.extend(
+            outstage.check([
+                "select "
+                ~ outstage.finding(
+                    "tainted_files", outstage.literal(segment.name), item="location", target="target_name"
+                )
+                ~ " from " ~ run.state.locations ~ " where location in (select location from " ~ targets
+                ~ " as narrowed)"
+            ])
+        ) %}
     {% endif %}
 
     {% set warnings = [] %}
@@ -27,7 +38,9 @@
 {% macro record_results(run, segment, wanted, problems, warnings, is_partial) %}
     {% set state, lists = run.state, [] %}
     {% for object_name, own in warnings | groupby("object_name", case_sensitive=true) %}
-        {% do lists.append([object_name, tojson(own | map(attribute="message") | list), tojson(own | map(attribute="code") | list)]) %}
+        {% do lists.append([
+            object_name, tojson(own | map(attribute="message") | list), tojson(own | map(attribute="code") | list)
+        ]) %}
     {% endfor %}
     {% set tables = outstage.with_stops(run, wanted, problems) %}
     {% set strays = outstage.rows_where(
@@ -37,14 +50,22 @@
     {% set results = outstage.load_results(
         tables,
         outstage.rows_where(state.workspace_tables, outstage.literal(segment.load_as != "none")),
-        outstage.load_rows(run, "warnings", {"object_name": "text", "warnings": "text", "warning_codes": "text"}, lists),
+        outstage.load_rows(
+            run, "warnings", {"object_name": "text", "warnings": "text", "warning_codes": "text"}, lists
+        ),
         strays,
         segment.name,
         run.id,
     ) %}
-    {% set is_replaced = outstage.matching({"segment": segment.name}) ~ (
-        " and table_name <> 'manifest.json'" if segment.writes_files
-    ) ~ (" and schema_name in (select schema_name from {} union select schema_name from {} as strays)".format(wanted, strays) if is_partial) %}
+    {% set is_replaced = (
+        outstage.matching({"segment": segment.name}) ~ (" and table_name <> 'manifest.json'" if segment.writes_files)
+        ~ (
+            " and schema_name in (select schema_name from {} union select schema_name from {} as strays)".format(
+                wanted, strays
+            )
+            if is_partial
+        )
+    ) %}
     {% do outstage.transaction(
         (outstage.keep_failure_of_others(run, segment, wanted) if is_partial else [])
         + outstage.record_publishing(run, outstage.rows_where(tables, "code is null and load_as <> 'none'"))
@@ -80,7 +101,8 @@
     {% set state, settled = run.state, {"has_unreported_change": "false"} %}
     {% set reported = outstage.rows_where(state.load_results, outstage.matching({"run_id": run.id, "updated": true})) %}
     {% set locations = outstage.rows_where(
-        state.locations, "schema_name in (select schema_name from " ~ reported ~ " as reported where table_name = 'manifest.json')"
+        state.locations,
+        "schema_name in (select schema_name from " ~ reported ~ " as reported where table_name = 'manifest.json')",
     ) %}
     {{ return([outstage.update_tables(run, reported, settled)] + ([
         outstage.update_listed(state.files, locations, ["location"], settled),

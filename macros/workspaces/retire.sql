@@ -1,6 +1,6 @@
 {#
-    Gives retired copies a kept snapshot: their slices as they are now, in a table that no load writes to. So they get no
-    new rows and lose none, and a hidden column or an erasure reaches them as it does any other copy.
+    Gives retired copies a kept snapshot: their slices as they are now, in a table that no load writes to. So they get
+    no new rows and lose none, and a hidden column or an erasure reaches them as it does any other copy.
     `due` has the segment and table_name, as `place`, of each object that has such copies.
 #}
 {% macro keep_retired(run, copies, due) %}
@@ -15,9 +15,12 @@
             run,
             snapshot,
             outstage.fields_of(snapshot, fromjson(object.field_names)),
-            {"segment": object.segment},
-            "x__client_id in (select item from (" ~ outstage.array_items(retired, "slice_ids", ["copy_id"]) ~ ") as kept)",
+            {"segment": object.segment, "table_name": object.table_name, "object_name": object.object_name},
+            "x__client_id in (select item from (" ~ outstage.array_items(retired, "slice_ids", ["copy_id"])
+            ~ ") as kept)",
         ) %}
-        {% do outstage.transaction(outstage.update_copies(run, retired, {"kept_snapshot": outstage.literal(kept.snapshot_name)})) %}
+        {% do outstage.transaction(
+            outstage.update_copies(run, retired, {"kept_snapshot": outstage.literal(kept.snapshot_name)})
+        ) %}
     {% endfor %}
 {% endmacro %}

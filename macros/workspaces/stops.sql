@@ -1,12 +1,13 @@
 {#
     A problem stops the least that it can: one table, one workspace or one object. This says where, as a `schema_name`
-    and a `table_name`, for the findings of a load and for those of table_problems. A held slice stops each table that has
-    it. If no workspace has, it gets a place of its own, so that the run still fails.
+    and a `table_name`, for the findings of a load and for those of table_problems. A held slice stops each table that
+    has it. If no workspace has, it gets a place of its own, so that the run still fails.
 #}
 {% macro placed(run, wanted, loaded, table_problems) %}
     {% set objects = outstage.check_settings(run)[loaded.segment].stage.objects %}
     {% set stops = [] %}
-    {% for name, problems in outstage.problems_among(loaded.findings) | groupby("subject", case_sensitive=true) if name in objects %}
+    {% for name, problems in outstage.problems_among(loaded.findings) | groupby("subject", case_sensitive=true)
+        if name in objects %}
         {% set whole = problems | rejectattr("client_id") | list %}
         {% set stop = dict(
             (whole or problems)[0],
@@ -18,7 +19,9 @@
         {% if whole %} {% do stops.append(stop) %}
         {% else %}
             {% set held = outstage.store_clients(run, problems | map(attribute="client_id") | list).table %}
-            {% for schema_name in outstage.fetch(outstage.held_places(wanted, run.state.workspaces, held, stop.table_name)).rows | map("first") %}
+            {% for schema_name in outstage.fetch(
+                outstage.held_places(wanted, run.state.workspaces, held, stop.table_name)
+            ).rows | map("first") %}
                 {% do stops.append(dict(stop, schema_name=schema_name, workspace_id="unregistered")) %}
             {% endfor %}
         {% endif %}
@@ -41,12 +44,22 @@
     }) }}
 {% endmacro %}
 
-{# The first problem of each place, as a relation. `by_scope` makes one that stops its workspace stand for every table. #}
+{#
+    The first problem of each place, as a relation. `by_scope` makes one that stops its workspace stand for every table.
+#}
 {% macro stops_of(run, name, problems, by_scope) %}
     {% set stops = {} %}
     {% for problem in problems %}
         {% set table_name = none if by_scope and problem.stops_workspace else problem.table_name %}
-        {% do stops.setdefault((problem.schema_name, table_name), dict(problem, table_name=table_name, stops_files=problem.stops_files or false, subject=problem.subject if problem.stops_files else none)) %}
+        {% do stops.setdefault(
+            (problem.schema_name, table_name),
+            dict(
+                problem,
+                table_name=table_name,
+                stops_files=problem.stops_files or false,
+                subject=problem.subject if problem.stops_files else none,
+            ),
+        ) %}
     {% endfor %}
     {{ return(outstage.load_dicts(run, name, outstage.stop_columns(), stops.values())) }}
 {% endmacro %}

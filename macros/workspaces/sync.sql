@@ -24,7 +24,9 @@
     {% do problems.extend(outstage.apply_actions(run, due, outstage.publish_actions(), in_rounds=true)) %}
     {% do problems.extend(outstage.drop_unused_snapshots(run)) %}
 
-    {% set warnings = outstage.gather_warnings(run, segment, checked.findings + loaded.findings + findings, withdrawal) %}
+    {% set warnings = outstage.gather_warnings(
+        run, segment, checked.findings + loaded.findings + findings, withdrawal
+    ) %}
     {% set tables = outstage.record_results(run, segment, wanted, problems, warnings, request.workspaces) %}
     {{ return({"warnings": warnings, "tables": tables, "narrowed_files": withdrawal.narrowed_files}) }}
 {% endmacro %}
@@ -37,7 +39,10 @@
     {{ return(run.done.withdrawal) }}
 {% endmacro %}
 
-{# Loads each of a segment's objects. One that fails stops no other. Returns the `findings`, and the `objects` as they were. #}
+{#
+    Loads each of a segment's objects. One that fails stops no other. Returns the `findings`, and the `objects` as they
+    were.
+#}
 {% macro load_objects(run, segment, request) %}
     {% set store = outstage.read_store(run) %}
     {% set checked = outstage.check_stage(run, segment, store.objects) %}
@@ -61,8 +66,10 @@
 
 {# Whether an object has lost a field, or gained or lost its client column, since it was one of these. #}
 {% macro has_narrowed(run, objects) %}
-    {% for before, after in zip(objects, outstage.read_store(run).objects) if before.snapshot_name and before != after %}
-        {% if before.has_client_id != after.has_client_id or fromjson(before.field_names) | reject("in", fromjson(after.field_names)) | list %}
+    {% for before, after in zip(objects, outstage.read_store(run).objects)
+        if before.snapshot_name and before != after %}
+        {% if before.has_client_id != after.has_client_id
+            or fromjson(before.field_names) | reject("in", fromjson(after.field_names)) | list %}
             {{ return(true) }}
         {% endif %}
     {% endfor %}
@@ -74,26 +81,40 @@
     {% set is_chosen = outstage.is_in("lower(workspace_id)", request.workspaces) if request.workspaces else "true" %}
     {% set workspaces = outstage.rows_where(state.workspaces, is_live ~ " and " ~ is_chosen) %}
     {% set entitlements = outstage.entitlements_now(run, workspaces, outstage.rows_where(state.objects, is_live)) %}
-    {{ return(outstage.store(run, "wanted_tables", outstage.wanted_tables(
-        workspaces, entitlements, state.workspace_tables, outstage.catalog_of(run), state.erasures, segment, request.is_full
-    ))) }}
+    {{ return(
+        outstage.store(
+            run,
+            "wanted_tables",
+            outstage.wanted_tables(
+                workspaces, entitlements, state.workspace_tables, outstage.catalog_of(run), state.erasures, segment,
+                request.is_full
+            ),
+        )
+    ) }}
 {% endmacro %}
 
 {% macro publishing_rules(run, segment, wanted) %}
     {% set state = run.state %}
     {# A segment that does not publish on this target has its workspaces in its registry alone. #}
-    {% set served = "select client_id, is_retired from {} as stored union all select client_id, false from {} as registry".format(
-        state.workspaces, outstage.registry_relation(run)
+    {% set served = (
+        "select client_id, is_retired from {} as stored union all select client_id, false from {} as registry".format(
+            state.workspaces, outstage.registry_relation(run)
+        )
     ) %}
-    {% set unregistered = outstage.nested(outstage.unregistered_clients(state.slices, state.objects, outstage.nested(served))) %}
+    {% set unregistered = outstage.nested(
+        outstage.unregistered_clients(state.slices, state.objects, outstage.nested(served))
+    ) %}
     {% set rules = [
         outstage.table_problems(wanted, state.workspace_tables),
         outstage.segment_warnings(
-            state.workspaces, state.objects, state.workspace_tables, outstage.former_locations(run), unregistered, segment, run.settings.segments
+            state.workspaces, state.objects, state.workspace_tables, outstage.former_locations(run), unregistered,
+            segment, run.settings.segments
         ),
     ] %}
     {% set many_schemas %}
-        select {{ outstage.finding("many_schemas", outstage.literal(segment.name), count="count(*)", most=run.engine.schema_limit) }}
+        select {{ outstage.finding(
+            "many_schemas", outstage.literal(segment.name), count="count(*)", most=run.engine.schema_limit
+        ) }}
         from ({{ outstage.catalog_schemas(run.home[0]) }}) as existing
         having count(*) * 10 >= {{ run.engine.schema_limit }} * 9
     {% endset %}

@@ -9,13 +9,20 @@
         {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}
         {% if with_rows %}
             {% set tried = outstage.attempt(run, outstage.check_object_rows, [run, layout]) %}
-            {% do of_objects.extend([outstage.found("warehouse_error", name, error=tried.error)] if tried.error else tried.result) %}
-        {% elif layout.load_mode != "full" and not outstage.stage_holds(segment, name) %}
+            {% do of_objects.extend(
+                [outstage.found("warehouse_error", name, error=tried.error)] if tried.error else tried.result
+            ) %}
+        {% elif segment.publishes and layout.load_mode != "full" and not outstage.stage_holds(segment, name) %}
             {% do of_objects.append(outstage.found("stage_holds_unset", name, segment=segment.name)) %}
         {% endif %}
-        {% if store.objects | selectattr("segment", "eq", segment.name) | selectattr("object_name", "eq", name) | list %}
+        {% if (
+            store.objects | selectattr("segment", "eq", segment.name) | selectattr("object_name", "eq", name) | list
+        ) %}
             {% set load = outstage.describe_load(run, segment, layout, store, {"reset": [], "is_full": false}) %}
-            {% do of_objects.extend(outstage.judge_history(run, load, store)) %}
+            {# A snapshot of an older format is described only by its upgrade. #}
+            {% if not load.stored or load.stored.shape_hash %}
+                {% do of_objects.extend(outstage.judge_history(run, load, store)) %}
+            {% endif %}
         {% endif %}
     {% endfor %}
 

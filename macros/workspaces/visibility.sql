@@ -22,7 +22,9 @@
 {% macro descendants_now(run) %}
     {% set segments = outstage.segments_with(run, "hierarchy", true) %}
     {% if not segments %} {{ return(outstage.no_rows({"schema_name": "text", "client_id": "text"})) }} {% endif %}
-    {% set live = outstage.rows_where(run.state.workspaces, "not is_retired and " ~ outstage.is_in("segment", segments)) %}
+    {% set live = outstage.rows_where(
+        run.state.workspaces, "not is_retired and " ~ outstage.is_in("segment", segments)
+    ) %}
     {{ return(outstage.nested(outstage.descendants_of(live))) }}
 {% endmacro %}
 

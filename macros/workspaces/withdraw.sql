@@ -23,7 +23,9 @@
         union all
         select * from ({{ outstage.revokes("tables") }}) as revokes
     {% endset %}
-    {% set failures = outstage.apply_actions(run, actions, outstage.withdrawal_actions()) if "tables" in due or "keep" in due else [] %}
+    {% set failures = (
+        outstage.apply_actions(run, actions, outstage.withdrawal_actions()) if "tables" in due or "keep" in due else []
+    ) %}
     {{ return({
         "failures": failures + outstage.drop_unused_snapshots(run),
         "narrowed_files": (due.files or []) | map(attribute="place") | sort,
@@ -58,7 +60,11 @@
 
 {# If it is cut short and its cause undone, the table must still be published again. #}
 {% macro claim_withdrawal(run, rows) %}
-    {{ return([outstage.update_tables(run, rows, {"is_pending": "true", "is_granted": "stored.is_granted and not done.has_new_client"})]) }}
+    {{ return([
+        outstage.update_tables(
+            run, rows, {"is_pending": "true", "is_granted": "stored.is_granted and not done.has_new_client"}
+        )
+    ]) }}
 {% endmacro %}
 
 {% macro record_withdrawal(run, rows) %}
@@ -83,7 +89,9 @@
         "records": outstage.forget_snapshots,
         "is_local": true,
     } %}
-    {% set unused = outstage.unused_snapshots(state.object_versions, state.objects, state.workspace_tables, state.files, run.home[1]) %}
+    {% set unused = outstage.unused_snapshots(
+        state.object_versions, state.objects, state.workspace_tables, state.files, run.home[1]
+    ) %}
     {{ return(outstage.apply_actions(run, unused, {"drop": drop})) }}
 {% endmacro %}
 

@@ -149,7 +149,7 @@ def test_bad_settings_and_a_lost_table_alert_once_and_state_that_cannot_be_writt
     with_dataset(duck)
     duck.db.sql("drop table {s}.outstage_gaps")
     assert headlines_of_two_runs(1) == ["m is failing for another cause"]
-    duck.db.sql("update {s}.outstage_meta set format_version = 3")
+    duck.db.sql("update {s}.outstage_meta set format_version = 4")
     assert headlines_of_two_runs(2) == ["the run failed"] * 2
     (duck.folder / "dbt_packages/outstage").unlink()
     assert headlines_of_two_runs(2) == ["the run failed"] * 2

@@ -16,7 +16,7 @@ def stage(project, time, value):
 
 @pytest.mark.long
 def test_1100_columns_load_and_change(duck):
-    duck.configure(segments={"c": {"workspaces": ["elm", "oak"], "shared": ["out_shared"]}})
+    duck.configure(segments={"c": {"workspaces": ["elm", "oak"], "shared": ["out_shared"], "stage_holds": "changes"}})
     stage(duck, EARLY, 1)
     duck.run()
     stage(duck, LATE, 2)

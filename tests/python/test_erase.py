@@ -13,6 +13,7 @@ from harness.plans import (
     FREE,
     HIDE,
     LATE,
+    ORDERS,
     PAID,
     ROWS,
     bank,
@@ -337,3 +338,31 @@ def test_an_erasure_that_matches_nothing_takes_no_retired_clients_files(duck):
     duck.cli("erase", "out_orders", "--where", "email=nobody@x.test", "--yes")
 
     assert stamps(duck.folder / "exports/leaf") == before and order_ids(duck, "leaf") == [3, 4]
+
+
+@pytest.mark.long
+def test_a_file_that_a_killed_run_left_unlisted_goes_too(duck, monkeypatch):
+    set_up(duck, FREE, None)
+    with monkeypatch.context() as patch:
+        patch.setattr("outstage.copies.writer.manifest_of", mock.Mock(side_effect=SystemExit))
+        duck.run(code=None)
+    stage(duck, [])
+
+    duck.cli("erase", "out_orders", "--where", "email=cy@x.test", "--yes")
+
+    assert places_with(duck, "solo-cy-note") == set()
+
+
+@pytest.mark.long
+def test_after_a_change_of_prefix_erasing_and_hiding_reach_what_has_the_former_name(duck):
+    stage(duck, ROWS)
+    for workspaces in (PAID, WITHOUT_LEAF):
+        duck.configure(segments={"paid": segment(workspaces, shared=[])})
+        duck.run()
+    duck.db.sql("drop table {s}.out_orders")
+    duck.db.table("pub_orders", ORDERS, [])
+    duck.configure(segments={"paid": segment(WITHOUT_LEAF, shared=[], prefix="pub_", hide={"pub_orders": ["note"]})})
+
+    duck.cli("erase", "pub_orders", "--where", "email=ann@x.test", "--yes")
+
+    assert places_with(duck, "ann@x.test", "-note") == set() and order_ids(duck, "leaf") == [4]

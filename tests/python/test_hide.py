@@ -8,6 +8,7 @@ from harness.plans import (
     FREE,
     HIDE,
     LATE,
+    ROWS,
     break_stage,
     filed,
     order_ids,
@@ -138,3 +139,13 @@ def test_names_are_folded_alike_wherever_they_stand(duck):
     duck.run()
 
     assert duck.rows('solo."işlem"') == [] and traces_of(duck.folder / "exports", ["a-name", "a-street"]) == set()
+
+
+@pytest.mark.long
+def test_a_keyless_row_that_was_stored_without_the_column_returns_with_it_once(duck):
+    for rows, hide in [(ROWS, HIDE), ([], None), (ROWS[-1:] * 2, None)]:
+        set_up(duck, paid=None, hide=hide)
+        stage(duck, rows, key="id")
+        duck.run()
+
+    assert duck.rows("solo.orders", "id, email") == [(5, None), (6, "cy@x.test"), (6, "cy@x.test")]

@@ -93,9 +93,9 @@ def test_a_reader_that_is_still_to_be_revoked_gets_no_new_descendant(emulated, m
     configure({"top": None, "solo": "top"}, "new")
 
     with refusing(monkeypatch, r"revoke \w+ on \w+ \S+TOP\S*", "Insufficient privileges"):
-        emulated.cli(*words, code=int(words == ["run"]))
+        emulated.cli(*words, code=1)
 
-    assert emulated.rows("top.orders") == []
+    assert emulated.rows("top.orders", "id") == [(1,)]
     emulated.run()
     assert emulated.rows("top.orders", "id") == [(1,), (5,), (6,)]
 

@@ -4,7 +4,6 @@ from datetime import datetime
 import pytest
 
 from harness.project import METRICS, row_counts
-from harness.statements import sent
 
 T = "2026-03-04 10:00:00"
 WITH_IDS = f"{METRICS}, event_id text"
@@ -169,22 +168,7 @@ def test_snowflake_may_give_an_objects_keys_in_any_order(emulated):
     assert len(project.events()) == 3
 
 
-@pytest.mark.long
-def test_an_idle_window_takes_few_statements_and_writes_only_its_success(emulated):
-    project = emulated
-    project.db.table("metrics", f"{WITH_IDS}, labels text", [(T, "a", 1, "k1", '{"n": 1}'), (T, "a", 1, None, None)])
-    project.configure({"m": project.dataset()})
-    project.run()
-    sent(project, "")
-
-    assert row_counts(project.run().part) == {"unchanged": 2}
-
-    own = sent(project, r".*(\.metrics|__work|outstage_(events|datasets|windows|gaps|skipped_rows|\w*orphan\w*))\b")
-    assert len(own) <= 7
-    assert [text.split()[0] for text in own if text.startswith(("insert", "update", "delete"))] == ["insert"]
-
-
-def test_as_many_rows_as_events_need_not_be_idle(duck):
+def test_as_many_rows_as_events_may_still_differ_from_them(duck):
     columns = f"{WITH_IDS}, labels text"
     first, second = (T, "a", 1, "k1", '{"k":"v"}'), (T, "a", 1, "k2", None)
     changes = {

@@ -157,7 +157,7 @@ def test_a_moved_key_warns_and_with_global_keys_has_one_owner(project):
     project.db.insert("out_t", [("oak", at("11:00"), False, 1)])
     assert "outstage_segments.c.global_keys" in project.run().warnings
 
-    segment(project, load_as="view", global_keys=["OUT_T"])
+    segment(project, load_as="view", global_keys=["OUT_T"], stage_holds="changes")
     assert project.run().updated == ["elm/t"]
     assert (project.rows("elm.t"), project.rows("oak.t")) == ([(2,)], [(1,)])
 
@@ -267,3 +267,16 @@ def test_a_retired_workspaces_failed_revoke_fails_every_run_until_it_is_done(emu
             assert "Revoking access failed" in emulated.run(code=1).failures["oak/t"]
 
     emulated.run()
+
+
+@pytest.mark.long
+def test_a_retired_workspace_loses_everyones_rows_once_their_object_is_split(duck):
+    duck.db.table("out_t", "note text", [("of elm",), ("of oak",)])
+    segment(duck, shared=["out_t"])
+    duck.run()
+    duck.db.table("out_t", "x__client_id text, note text", [("elm", "of elm"), ("oak", "of oak")])
+    segment(duck, workspaces=["elm"])
+
+    duck.run()
+
+    assert (duck.rows("elm.t"), duck.rows("oak.t")) == ([("of elm",)], [])

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.contents import places_with
-from harness.plans import EARLY, FREE, HIDE, LATE, PAID, ROWS, bank, filed, order_ids, segment, set_up, stage
+from harness.plans import EARLY, FREE, HIDE, LATE, ORDERS, PAID, ROWS, bank, filed, order_ids, segment, set_up, stage
 
 SOLO = [(5, "solo-ann-note"), (6, "solo-cy-note")]
 
@@ -64,11 +64,10 @@ def test_closing_a_plan_keeps_its_clients_history_and_the_shared_one(project):
     project.run()
 
     set_up(project, paid={"top": None, **FREE}, free=None)
-    project.cli("prune", "--yes")
+    assert project.command("prune", "--yes").json["objects"] == ["free/out_days", "free/out_orders"]
     project.run()
 
     assert order_ids(project, "solo") == [5, 6, 7] and project.rows("solo.days") == [(1,), (2,)]
-    assert project.command("prune", "--yes").json["objects"] == ["free/out_days", "free/out_orders"]
 
 
 @pytest.mark.long
@@ -170,8 +169,61 @@ def test_the_strictest_plan_holds_for_all_and_a_reset_resets_for_all(duck):
     stage(duck, ROWS[1:])
     duck.configure(segments={"paid": segment(PAID), "free": segment(FREE, stage_holds=None)})
 
-    assert list(duck.run("paid", code=1).failures) == ["top/orders"]
+    ((part, message),) = duck.run("paid", code=1).failures.items()
+    assert part == "top/orders" and "outstage_segments.free.stage_holds" in message
 
     duck.run("free", "--reset", "out_orders")
     duck.run("paid")
     assert order_ids(duck, "top") == [2, 3, 4]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("move", ["renamed", "new plan"])
+def test_prune_spares_the_history_of_a_segment_that_has_not_loaded_yet(duck, move):
+    set_up(duck, {"top": None, **FREE}, None)
+    duck.run()
+    stage(duck, [])
+    new = segment({}, workspaces=[{"workspace_id": "other", "client_id": "c-solo"}])
+    duck.configure(segments={"new": new} | ({} if move == "renamed" else {"paid": segment({"top": None})}))
+
+    duck.cli("prune", "--yes")
+    duck.run()
+
+    assert order_ids(duck, "other") == [5, 6]
+
+
+@pytest.mark.long
+def test_a_reset_spares_a_plan_that_has_stopped_sharing(duck):
+    set_up(duck, {"top": None})
+    duck.run()
+    stage(duck, ROWS[-1:])
+    duck.configure(segments={"paid": segment({"top": None}, global_keys=["out_orders"]), "free": segment(FREE)})
+
+    duck.run("free", "--reset", "out_orders")
+    duck.run()
+
+    assert (order_ids(duck, "top"), order_ids(duck, "solo")) == ([1], [6])
+
+
+@pytest.mark.long
+def test_a_new_plan_with_a_broken_registry_keeps_the_column_that_it_will_show(duck):
+    set_up(duck, None, {**FREE, "top": None}, hide=None)
+    duck.run()
+    stage(duck, [])
+
+    for parent, code in [("top", 1), (None, 0)]:
+        set_up(duck, {"top": parent})
+        duck.run(code=code)
+
+    assert duck.rows("top.orders", "email") == [("top@x.test",)]
+
+
+@pytest.mark.long
+def test_a_table_of_deletions_counts_whichever_prefix_another_segment_has(duck):
+    duck.db.table("out_eu_orders", ORDERS, ROWS)
+    duck.db.table("out_deleted_eu_orders", "x__client_id text, x__timestamp time, cp__id int", [("c-solo", LATE, 5)])
+    duck.configure(segments={"a": segment({"top": None}, shared=[], prefix="out_eu_"), "b": segment(FREE, shared=[])})
+
+    duck.run()
+
+    assert duck.rows("solo.eu_orders", "id") == [(6,)]

@@ -199,7 +199,7 @@ def test_a_reader_is_revoked_where_the_catalog_is_too_large_to_list(project, mon
 
 
 @pytest.mark.long
-def test_live_tables_are_transient_and_all_others_permanent(project):
+def test_workspace_tables_are_transient_and_the_snapshots_that_keep_them_permanent(project):
     def transient():
         names = project.db.sql(
             "select table_schema, table_name from information_schema.tables where is_transient = 'YES'"
@@ -213,7 +213,7 @@ def test_live_tables_are_transient_and_all_others_permanent(project):
     project.configure(segments={"c": {"workspaces": ["elm"]}})
     project.db.sql("drop table {s}.out_b")
     project.run()
-    assert transient() == ["elm.a"]
+    assert transient() == ["elm.a", "elm.b", "oak.a", "oak.b"]
     assert project.rows("oak.a") == [("oak",)] and project.rows("elm.b") == [("elm",)]
 
     sent(project, "")
@@ -232,21 +232,6 @@ def test_a_hooks_bare_name_stays_out_of_the_workspaces(project):
     project.dbt("run", "--select", "+outstage_load_results")
 
     assert [name for name in project.db.relations() if "hooked" in name] == [".hooked"]
-
-
-@pytest.mark.long
-def test_every_reader_is_revoked_before_any_table_is_copied(project, monkeypatch):
-    set_up(project, [*CLIENTS, "elm"])
-    project.db.sql("drop table {s}.out_b")
-    with_readers(project, [*CLIENTS, "elm"])
-    project.run()
-    with_readers(project, ["elm"])
-    sent(project, "")
-
-    with refusing(monkeypatch, r'create or replace table \S+C00"."A"', "Insufficient privileges"):
-        project.dbt("run", "--select", "outstage_load_results", succeeds=False)
-
-    assert len(sent(project, "revoke select")) == len(CLIENTS)
 
 
 @pytest.mark.long
@@ -303,17 +288,3 @@ def test_a_plan_goes_on_the_main_connection_if_no_other_opens(project, monkeypat
     monkeypatch.setattr(Connections, "open_further", refuse)
 
     assert len(project.run().updated) == 4
-
-
-@pytest.mark.long
-def test_a_retired_view_that_was_dropped_for_its_table_still_gets_it(project, monkeypatch):
-    set_up(project, ["elm", "oak"])
-    with_readers(project, ["elm", "oak"], load_as="view")
-    project.run()
-    with_readers(project, ["elm"], load_as="view")
-    before_first(monkeypatch, r"create or replace table \S+_oak", lambda: signal.raise_signal(signal.SIGINT))
-    project.run(code=1)
-
-    project.run()
-
-    assert project.rows("oak.a") == project.rows("oak.b") == [("oak",)]

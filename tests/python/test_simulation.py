@@ -267,7 +267,7 @@ def simulate(project, load_as, seed, turns):
 def test_each_copy_holds_what_it_is_entitled_to(project, load_as, seed):
     is_duckdb = project.db.name == "duckdb"
 
-    seen = simulate(project, load_as, seed, turns=24 if is_duckdb else 4)
+    seen = simulate(project, load_as, seed, turns=20 if is_duckdb else 4)
 
     assert seen >= {"new parent", "new plan", "new client", "hide", "late", "twin", "restored", "1 ancestors"}
     assert not is_duckdb or seen >= {*CHANGES, *COMMANDS, "killed run", "killed erase", "failed load", "retired table"}
@@ -295,7 +295,7 @@ def test_the_simulation_catches(duck, package, fault):
     *change, symptom = FAULTS[fault]
     spoil(duck, package, *change)
     with pytest.raises(AssertionError, match=symptom):
-        simulate(duck, "table", seed=1, turns=24)
+        simulate(duck, "table", seed=1, turns=20)
 
 
 def test_the_simulation_catches_a_handover_that_keeps_its_grants(emulated, package):

@@ -152,7 +152,7 @@ def test_a_reader_role_follows_its_workspace(emulated):
     ]
 
     emptied, *access, loaded, granted = run_with(("one", "ash", "ash_reader"), other)
-    assert emptied.endswith("where false") and "'ash'" in loaded
+    assert "where false" in emptied and "'ash'" in loaded
     assert access == [
         "revoke usage on schema db.one from role elm_reader",
         "revoke select on view db.one.t from role elm_reader",

@@ -116,3 +116,14 @@ def test_a_table_of_deletions_deletes_and_is_not_published(project):
 
     assert (project.rows("elm.orders"), project.rows("oak.orders")) == ([(2, "b")], [(1, "c")])
     assert sorted(project.workspace_relations()) == ["elm.orders", "oak.orders"]
+
+
+@pytest.mark.long
+def test_with_a_new_shape_the_whole_object_is_held(duck):
+    segment(duck)
+    duck.db.table("out_t", KEYED, [row(1, "a", "10:00"), row(2, "b", "10:00", "oak")])
+    duck.run()
+    duck.db.table("out_t", f"{KEYED}, n int", [(*row(2, "b", "10:00", "oak"), 1)])
+
+    for _ in range(2):
+        assert list(duck.run(code=1).failures) == ["elm/t", "oak/t"] and duck.rows("oak.t") == [(2, "b")]

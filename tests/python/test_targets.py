@@ -118,7 +118,7 @@ def test_an_unlisted_target_leaves_the_workspaces_that_it_finds_as_they_are_but_
     before[".out_orders"] = production(duck)[".out_orders"]
 
     duck.configure(segments={"c": {**segment, "workspaces": ["elm"], "targets": ["prod"]}})
-    assert "Its 2 workspaces here get no new data" in duck.run("--full").warnings
+    assert "No new data goes to its 2 workspaces here" in duck.run("--full").warnings
     duck.run("--dry-run")
     duck.command("prune", "--yes")
     assert {name: rows for name, rows in production(duck).items() if name in before} == before

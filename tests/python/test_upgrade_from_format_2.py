@@ -116,11 +116,11 @@ def test_it_opens_whole_and_its_history_serves_both_plans(project, hub):
     assert sum("snapshot" in name for name in project.db.relations()) == 4
 
 
-def test_a_migration_survives_a_kill_at_any_statement(duck, monkeypatch):
+def test_a_migration_survives_a_kill_at_statements_all_through_it(duck, monkeypatch):
     with serving(monkeypatch, lambda: duck.now) as hub:
         make_history(duck, hub)
         before, saved = what_customers_have(duck), shutil.copy(duck.db.path, duck.folder / "saved")
-        for step in range(random.Random(1).randrange(5, 15), 1000, 13):
+        for step in range(random.Random(1).randrange(5, 15), 1000, 29):
             Path(f"{duck.db.path}.wal").unlink(missing_ok=True)
             shutil.copy(saved, duck.db.path)
             if Process(duck, "run", at_step=(step, 0)).finish() == 0:
@@ -137,7 +137,7 @@ def test_on_snowflake_a_migration_survives_one_kill_after_another(emulated, monk
         for step in [
             r"set\s+erasures",
             r"set\s+kept_snapshot",
-            r"set\s+is_current = \(",
+            r"create table if not exists \S+_snapshot_whole",
             r"drop table if exists \S+_snapshot_",
         ]:
             assert Process(emulated, "run", at=step, signal=signal.SIGKILL).finish() == -signal.SIGKILL

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.contents import contents, places_with
-from harness.plans import LATE, PAID, filed, order_ids, set_up
+from harness.plans import FREE, LATE, PAID, filed, order_ids, segment, set_up
 
 
 def exposed(project):
@@ -48,3 +48,20 @@ def test_it_asks_first_and_knows_its_objects_and_plain_dbt_keeps_the_hold(duck):
     assert "it was withdrawn" in duck.dbt("run", succeeds=False) and exposed(duck) == set()
     duck.run("--reset", "out_orders")
     assert [order_ids(duck, name) for name in PAID] == [[1, 2, 3, 4], [2, 3, 4], [3, 4]]
+
+
+@pytest.mark.long
+def test_a_withdrawal_ends_only_for_the_snapshot_that_is_accepted_and_holds_a_renamed_segment(duck):
+    set_up(duck)
+    paid = segment({"top": None}, global_keys=["out_orders"])
+    duck.configure(segments={"paid": paid, "free": segment(FREE)})
+    duck.run()
+    duck.cli("withdraw", "out_orders", "--yes")
+
+    duck.run("paid", "--reset", "out_orders")
+
+    for name in ("free", "renamed"):
+        duck.configure(segments={"paid": paid, name: segment(FREE)})
+        assert list(duck.run(code=1).failures) == ["solo/orders"]
+    duck.run("--accept", "out_orders")
+    assert duck.run().updated == [] and order_ids(duck, "solo") == [5, 6]

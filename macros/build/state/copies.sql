@@ -25,7 +25,9 @@
     {% endfor %}
 
     {# dbt clone copies models, and a snapshot is none. Such an object starts again from its stage. #}
-    {% set copied = outstage.read_store(run).snapshots.values() | selectattr("exists") | map(attribute="snapshot_name") %}
+    {% set copied = (
+        outstage.read_store(run).snapshots.values() | selectattr("exists") | map(attribute="snapshot_name")
+    ) %}
     {% set is_uncopied = "not " ~ outstage.is_in("snapshot_name", copied) %}
     {% do outstage.transaction(statements + [
         outstage.update_where(state.objects, {"snapshot_name": none, "load_mode": none}, is_uncopied),

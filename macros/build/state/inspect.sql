@@ -24,7 +24,9 @@
     {% set is_usual = kinds_found == [none] or (kinds_found == ["table"] and found.is_stamped) %}
     {% if found.format > outstage.state_format() %}
         {% do found.problems.append(
-            outstage.found("newer_format", tables.meta.location | join("."), format=found.format, known=outstage.state_format())
+            outstage.found(
+                "newer_format", tables.meta.location | join("."), format=found.format, known=outstage.state_format()
+            )
         ) %}
     {% elif not is_usual %}
         {% do found.problems.extend(outstage.state_problems(run, found, outstage.nested(catalog))) %}

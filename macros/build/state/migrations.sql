@@ -14,10 +14,16 @@
     {% set steps = [] %}
     {% for name, table in found.tables.items() if table.kind %}
         {% if "found_columns" not in table %}
-            {% do table.update(found_columns=outstage.describe(table.relation, known_to_exist=true) | map(attribute="name") | map("lower") | list) %}
+            {% do table.update(
+                found_columns=(
+                    outstage.describe(table.relation, known_to_exist=true) | map(attribute="name") | map("lower") | list
+                )
+            ) %}
         {% endif %}
         {% for column, kind in table.columns.items() if column not in table.found_columns %}
-            {% set statement = "alter table {} add column if not exists {} {}".format(state[name], column, outstage.sql_type(kind)) %}
+            {% set statement = "alter table {} add column if not exists {} {}".format(
+                state[name], column, outstage.sql_type(kind)
+            ) %}
             {% do steps.append({"changes": name, "statement": statement}) %}
         {% endfor %}
     {% endfor %}
@@ -36,15 +42,20 @@
     {# Format 1 sent each dataset under its own name. #}
     {% set providers %}
         select destination, dataset, dataset as provider
-        from (select destination, dataset from {{ state.ledger }} except select destination, dataset from {{ state.providers }}) as routes
+        from (select destination, dataset from {{ state.ledger }}
+            except select destination, dataset from {{ state.providers }}) as routes
     {% endset %}
     {% set name_slices = outstage.update_listed(
-        state.slices, state.objects, ["segment", "table_name"], outstage.taken_from("done", ["snapshot_name", "shape_hash"])
+        state.slices,
+        state.objects,
+        ["segment", "table_name"],
+        outstage.taken_from("done", ["snapshot_name", "shape_hash"]),
     ) %}
     {# A copy that format 2 had marked as holding too much is one erasure behind. #}
     {% set is_marked = "is_tainted" if "is_tainted" in had.workspace_tables else "false" %}
     {% set of_tables %}
-        update {{ state.workspace_tables }} set erasures = case when {{ is_marked }} then -1 else 0 end where erasures is null
+        update {{ state.workspace_tables }}
+            set erasures = case when {{ is_marked }} then -1 else 0 end where erasures is null
     {% endset %}
     {% set text = '"([^"\\\\]|\\\\.)*"' %}
     {% set of_files %}
@@ -56,9 +67,23 @@
         where erasures is null
     {% endset %}
     {{ return([
-        ["object_versions", ["objects", "workspace_tables"], found.format == 1 and outstage.insert_select(state.object_versions, ["segment", "table_name", "snapshot_name"], versions)],
-        ["providers", ["ledger"], found.format == 1 and outstage.insert_select(state.providers, ["destination", "dataset", "provider"], providers)],
-        ["slices", ["slices", "objects"], "segment" in had.slices and name_slices ~ " and stored.snapshot_name is null"],
+        [
+            "object_versions",
+            ["objects", "workspace_tables"],
+            found.format == 1
+            and outstage.insert_select(state.object_versions, ["segment", "table_name", "snapshot_name"], versions),
+        ],
+        [
+            "providers",
+            ["ledger"],
+            found.format == 1
+            and outstage.insert_select(state.providers, ["destination", "dataset", "provider"], providers),
+        ],
+        [
+            "slices",
+            ["slices", "objects"],
+            "segment" in had.slices and name_slices ~ " and stored.snapshot_name is null",
+        ],
         ["workspace_tables", ["workspace_tables"], found.format < 3 and of_tables],
         ["files", ["files"], "is_tainted" in had.files and of_files],
         ["workspace_tables", ["workspace_tables"], found.moved_from and outstage.republish_views(state)],
@@ -73,7 +98,9 @@
 {# Brings the state to this release's format, and stamps it with that and with its place. #}
 {% macro migrate_state(run, found) %}
     {% set steps, new_tables = outstage.migrations(found, run.state), ["meta"] %}
-    {% for name, table in found.tables.items() if table.since_format > found.format and found.tables.values() | selectattr("kind") | rejectattr("is_disposable") | list %}
+    {% for name, table in found.tables.items()
+        if table.since_format > found.format
+        and found.tables.values() | selectattr("kind") | rejectattr("is_disposable") | list %}
         {% do new_tables.append(name) %}
     {% endfor %}
     {% do outstage.create_state(found, new_tables) %}

@@ -9,7 +9,8 @@
     {% set has_lost_objects = not found.tables.objects.kind %}
     {% if has_lost_objects and (found.format < outstage.state_format() or not found.tables.object_versions.kind) %}
         {% do outstage.fail(
-            "outstage_objects can be rebuilt only from outstage_object_versions, by the release that wrote it. Restore one of them."
+            "outstage_objects can be rebuilt only from outstage_object_versions, by the release that wrote it."
+            " Restore one of them."
         ) %}
     {% endif %}
 
@@ -74,10 +75,14 @@
 
 {# Each object that has fields reads its source's snapshot again. The next run retires those that have left. #}
 {% macro rebuild_objects(run, table, catalog) %}
-    {% set store, fields = outstage.read_store(run), outstage.query("select * from " ~ run.state.fields ~ " as fields order by field_position") %}
+    {% set store = outstage.read_store(run) %}
+    {% set fields = outstage.query("select * from " ~ run.state.fields ~ " as fields order by field_position") %}
     {% for name, own_fields in fields | groupby("segment", case_sensitive=true) if name in run.settings.segments %}
-        {% for source, snapshot in store.current.items() if source == outstage.source_of(run, run.settings.segments[name], snapshot.object_name) %}
-            {% set names = own_fields | selectattr("table_name", "eq", snapshot.table_name) | map(attribute="field_name") | list %}
+        {% for source, snapshot in store.current.items()
+            if source == outstage.source_of(run, run.settings.segments[name], snapshot.object_name) %}
+            {% set names = (
+                own_fields | selectattr("table_name", "eq", snapshot.table_name) | map(attribute="field_name") | list
+            ) %}
             {% set object = {
                 "segment": name,
                 "table_name": snapshot.table_name,
@@ -86,17 +91,23 @@
                 "is_retired": false,
                 "once_had_client_id": snapshot.has_client_id,
             } %}
-            {% do outstage.send_each([
-                outstage.insert_values(table, [object]),
-                outstage.point_object({"state": {"objects": table} }, object, snapshot, outstage.fields_of(snapshot, names)),
-            ]) if names %}
+            {% if names %}
+                {% do outstage.send_each([
+                    outstage.insert_values(table, [object]),
+                    outstage.point_object(
+                        {"state": {"objects": table} }, object, snapshot, outstage.fields_of(snapshot, names)
+                    ),
+                ]) %}
+            {% endif %}
         {% endfor %}
     {% endfor %}
 {% endmacro %}
 
 {% macro rebuild_slices(run, table, catalog) %}
     {% for snapshot in outstage.read_store(run).snapshots.values() if snapshot.exists and snapshot.shape_hash %}
-        {% do outstage.send(outstage.measure_slices(dict(run, state={"slices": table}), snapshot, outstage.fields_of(snapshot))) %}
+        {% do outstage.send(
+            outstage.measure_slices(dict(run, state={"slices": table}), snapshot, outstage.fields_of(snapshot))
+        ) %}
     {% endfor %}
 {% endmacro %}
 
@@ -114,12 +125,18 @@
 {# A snapshot knows its columns, and its object the rest but its source. So the next load copies it into a new one. #}
 {% macro rebuild_object_versions(run, table, catalog) %}
     {% set state = run.state %}
-    {% for row in outstage.query(outstage.recovered_snapshots(state.objects, state.workspace_tables, state.files, state.locations, catalog, run.home[1])) %}
+    {% for row in outstage.query(
+        outstage.recovered_snapshots(
+            state.objects, state.workspace_tables, state.files, state.locations, catalog, run.home[1]
+        )
+    ) %}
         {% set relation = outstage.private_table(run, row.snapshot_name) %}
         {% set keys = outstage.rows_where(state.fields, "is_key and " ~ outstage.of_object(row)) %}
         {% set key_names = outstage.fetch("select field_name from " ~ keys ~ " as fields").rows | map("first") %}
         {% set shape = outstage.shape_of(outstage.described_fields(relation)) %}
-        {% set is_old = "x__hash" not in outstage.describe(relation, known_to_exist=true) | map(attribute="name") | map("lower") %}
+        {% set is_old = (
+            "x__hash" not in outstage.describe(relation, known_to_exist=true) | map(attribute="name") | map("lower")
+        ) %}
         {% do row.update(
             shape,
             segment=row.segment if row.pop("is_kept") or is_old else none,

@@ -14,7 +14,9 @@
     {% if tables.workspaces.kind and format <= outstage.state_format() %}
         {% set format = format if "state_schema" in workspace else 1 %}
         {% if workspace.schema_name %}
-            {% do stamps.append([workspace.state_database, workspace.state_schema] if workspace.state_schema else none) %}
+            {% do stamps.append(
+                [workspace.state_database, workspace.state_schema] if workspace.state_schema else none
+            ) %}
         {% endif %}
     {% endif %}
 

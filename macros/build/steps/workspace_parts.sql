@@ -16,7 +16,14 @@
         case
             when code is not null
             then
-                {{ outstage.json_object(dict(keys, code="code", subject="subject", warning_codes=outstage.parsed_json("coalesce(warning_codes, '[]')"))) }}
+                {{ outstage.json_object(
+                    dict(
+                        keys,
+                        code="code",
+                        subject="subject",
+                        warning_codes=outstage.parsed_json("coalesce(warning_codes, '[]')"),
+                    )
+                ) }}
             when warning_codes is null
             then {{ outstage.json_object(keys) }}
             else {{ outstage.json_object(dict(keys, warning_codes=outstage.parsed_json("warning_codes"))) }}

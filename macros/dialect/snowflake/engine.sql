@@ -12,7 +12,8 @@
     {#
         table_options keeps an account's default collation off Outstage's tables. json_limit keeps a statement under
         the advised 1 MB, even if escaping doubles the text. A workspace's table needs no backup, since a snapshot has
-        its rows. dbt-snowflake reads \" as an escape when it splits statements, and would take the rest of a name for SQL.
+        its rows. dbt-snowflake reads \" as an escape when it splits statements, and would take the rest of a name for
+        SQL.
     #}
     {{ return({
         "types": types,

@@ -4,7 +4,7 @@
 
     {name} is a fact, and a sentence is left out if one of its facts is null. {name:row} counts, as in "1,200 rows".
     {name:id} and {name:key} are users' values, which are cut short, and marked so that an erasure can find them.
-    {name:error} may have several lines. Words about a dataset, segment or object follow its name, so start in lowercase.
+    {name:error} may have several lines. Words about a dataset, segment or object follow its name, in lowercase.
 #}
 {% macro catalogue() %}
     {% set reset = "Undo that, or discard the history: outstage run {segment} --reset {subject}" %}
@@ -52,7 +52,8 @@
         "unknown_fixed_key": ["failure", "{subject} has the unknown key {key:id}.", "The nearest is {nearest:id}.",
             "Rename it, or move it to LABELS."],
         "identity_changed": ["failure", "{subject} changed from '{old}' to '{new}'. It is part of generated IDs, so"
-            " history would count twice. Set it back to '{old}', or remove the events (" ~ delete_all ~ ") and backfill."],
+            " history would count twice. Set it back to '{old}', or remove the events (""
+            " ~ delete_all ~ ") and backfill."],
         "new_orphans": ["hold", "the view no longer has the rows of {count:stored event}, such as {example:id}, so a"
             " corrected label would count twice (orphans: fail)."],
         "mass_deletion": ["hold", "deleting its orphans would take the period read from {old:event} to {new}, a loss of"
@@ -89,11 +90,13 @@
             " text, such as a UUID, give the segment client_ids: text."],
         "unprintable_client_id": ["failure",
             "the client ID {id:id} is not 1 to 255 printable characters. Map it to a valid ID, in the stage too."],
-        "invalid_workspace_id": ["failure", "the workspace ID {id:id} is not 1 to 255 letters, digits and _. Rename it."],
+        "invalid_workspace_id": ["failure",
+            "the workspace ID {id:id} is not 1 to 255 letters, digits and _. Rename it."],
         "repeated_workspace_id": ["failure", "the workspace ID {id} is used twice, whatever the letter case. Give each"
             " client its own workspace_id.", "The clients are {one:id} and {other:id}."],
         "repeated_client_id": ["failure", "the client ID {id:id} belongs to both {one} and {other}. Keep one."],
-        "repeated_schema": ["failure", "{one} and {other} would share the schema {schema}. Make generate_schema_name use"
+        "repeated_schema": ["failure",
+            "{one} and {other} would share the schema {schema}. Make generate_schema_name use"
             " its custom schema name.", no_publishing],
         "long_schema_name": ["failure",
             "the schema of {id:id} would pass {most} characters. Give it a shorter workspace_id."],
@@ -123,16 +126,19 @@
             "dbt builds {model} as {schema}.{identifier}, which is a table of the workspace {id}.", elsewhere],
         "model_in_workspace": ["failure",
             "dbt builds {model} into {schema}, the schema of the workspace {id}, whose readers may see it.", elsewhere],
-        "targets_required": ["failure", "the workspace {id} has a reader_role or a snowflake_share, which any dbt target"
+        "targets_required": ["failure",
+            "the workspace {id} has a reader_role or a snowflake_share, which any dbt target"
             " would grant, a developer's too. List those that may publish in outstage_segments.{subject}.targets, such"
             " as [prod]."],
-        "numeric_client_id": ["failure", "the registry's client_id is a number column, so its {number:id} cannot be told"
+        "numeric_client_id": ["failure",
+            "the registry's client_id is a number column, so its {number:id} cannot be told"
             " from the stage's {id:id}. Make that column text: for a seed, set column_types: {client_id: varchar} and"
             " run dbt seed --full-refresh."],
     } %}
 
     {% set of_stages = {
-        "several_schemas": ["failure", "its models are in several schemas ({schemas}). Build them in one, or set schema."],
+        "several_schemas": ["failure",
+            "its models are in several schemas ({schemas}). Build them in one, or set schema."],
         "empty_stage": ["failure",
             "no table or view of {place} starts with {prefix}. Build the stage, or correct schema or prefix."],
         "unlisted_stage": ["failure",
@@ -145,7 +151,8 @@
         "other_version": ["warning", "{model} has several versions, so {object} is published too, as {table}, and dbt"
             " may build it after that. To publish only the latest, under the model's own name, remove strict: false."],
         "model_outside_stage": ["warning",
-            "The model {model} is not distributed: it is no table or view of {schema} whose name starts with {prefix}."],
+            "The model {model} is not distributed: it is no table or view of {schema}"
+            " whose name starts with {prefix}."],
         "unknown_object": ["warning",
             "shared, grain, global_keys or stage_holds names {object}, which is not in the stage.",
             "Did you mean {nearest}?"],
@@ -190,17 +197,20 @@
         "not_listed_as_shared": ["failure", "it is not split by client" ~ share_it],
         "holds_clients_rows": ["failure", "its column {column} looks like a client column" ~ share_it],
         "not_split_by_client": ["failure",
-            "it has no {client_column}, so every workspace gets every row. Add the column, or give this test shared: true."],
+            "it has no {client_column}, so every workspace gets every row. Add the"
+            " column, or give this test shared: true."],
         "lost_client_id": ["failure", "it has lost x__client_id, so every workspace would get every row. Restore the"
             " column, or list it under outstage_segments.{segment}.shared."],
         "padded_client_id": ["failure", "its x__client_id is a number, so the client {id:id} can get no rows, and its"
             " rows may go to another. Make the column text: for a seed, with column_types."],
-        "shared_but_split": ["warning", "it is listed under shared but has x__client_id, so it is still split by client."],
+        "shared_but_split": ["warning",
+            "it is listed under shared but has x__client_id, so it is still split by client."],
         "deletions_without_key": ["warning",
             "it has no key, so x__deleted removes no earlier row. Add a cp__ column or a grain."],
         "global_keys_unused": ["warning",
             "it is listed under global_keys, which has no effect without x__client_id, x__timestamp and a key."],
-        "stage_holds_unset": ["warning", "the first load after a row has left its stage will be held. To decide now, set"
+        "stage_holds_unset": ["warning",
+            "the first load after a row has left its stage will be held. To decide now, set"
             " outstage_segments.{segment}.stage_holds to all, or to changes if such rows should stay."],
     } %}
 
@@ -228,7 +238,8 @@
         "history_retyped": ["warning", "its history's column {name} was cast from {old} to {new}."],
         "moved_keys": ["warning", "each key had one client until now, and several hold {count:key}. If a row moved, its"
             " former client still has it: list the object under outstage_segments.{segment}.global_keys."],
-        "future_versions": ["warning", "{count:row} did not load, since the stage has a version dated as late as {time}."
+        "future_versions": ["warning",
+            "{count:row} did not load, since the stage has a version dated as late as {time}."
             " If that date is wrong, correct it there."],
         "unregistered_clients": ["warning", "no workspace for {rows:row} of {clients:unregistered client}, such as"
             " {id:id}. See outstage_unregistered_clients."],
@@ -239,7 +250,8 @@
             "The workspace has no client ID, and {object} has x__client_id. Give it a client_id in the registry."],
         "share_not_revoked": ["failure", "The share {share} is still granted the workspace {other}. Mend that"
             " workspace's registry or its revoke, and run again."],
-        "foreign_table": ["failure", "{subject}.{identifier} exists and Outstage did not create it. Drop or rename it."],
+        "foreign_table": ["failure",
+            "{subject}.{identifier} exists and Outstage did not create it. Drop or rename it."],
         "missing_table": ["failure", "{subject}/{table} is missing"],
         "altered_table": ["failure", "{subject}/{table} differs from its slice"],
         "retired_workspaces": ["warning", "Retired workspaces get no new data: {items}. To drop them: outstage prune"],
@@ -248,13 +260,15 @@
         "retired_tables": ["warning", "Tables that load_as or workspace_summary no longer asks for get no new data, in"
             " {items}. To drop them: outstage prune"],
         "retired_locations": ["warning", "Former locations still hold files: {items}. To delete them: outstage prune"],
-        "tainted_files": ["warning", "Files may still hold what was hidden, erased, withdrawn or lost with a descendant:"
+        "tainted_files": ["warning",
+            "Files may still hold what was hidden, erased, withdrawn or lost with a descendant:"
             " {items}. To delete them: outstage run --target {target}"],
         "shared_reader_role": ["warning",
             "A reader_role that is named by several workspaces sees all their clients' data: {items}."],
         "many_schemas": ["warning", "The database has {count} schemas, and dbt cannot build in one that has {most}. Run"
             " outstage prune, or serve some workspaces by files alone, with load_as: none."],
-        "unsearched_rows": ["failure", "{subject} was not searched in full: the column was hidden in {count:row} that no"
+        "unsearched_rows": ["failure",
+            "{subject} was not searched in full: the column was hidden in {count:row} that no"
             " other place has. Erase by another column, or discard its history: outstage run --reset {subject}"],
         "unsearched_copies": ["failure", "{subject} was not searched in full: no snapshot has the rows of {items}. Drop"
             " what is retired with outstage prune, and load the rest again with outstage run."],

@@ -1,5 +1,6 @@
 {#
-    A finding is a code, a subject, perhaps a client, and named facts. Rules find them and catalogue.sql has their words.
+    A finding is a code, a subject, perhaps a client, and named facts. Rules find them and catalogue.sql has their
+    words.
 
     This is a rule's select list. All but the code are SQL, the facts too. A finding with a `client_id` stops that
     client's slice alone. Findings that differ only in their `item` are told as one, with {items} and {item_count}.
@@ -16,7 +17,9 @@
     {% endfor %}
 {%- endmacro %}
 
-{# Runs a list of rules as one statement, and returns their findings in a steady order. `inputs` are relations by name. #}
+{#
+    Runs a list of rules as one statement, and returns their findings in a steady order. `inputs` are relations by name.
+#}
 {% macro check(rules, inputs={}) %}
     {% set select %}
         {% for name, relation in inputs.items() %}
@@ -62,7 +65,7 @@
 {# A fact in one of the catalogue's forms. A terminal would obey control characters in a user's text. #}
 {% macro in_words(fact, form) %}
     {% if fact is none %} {{ return(none) }}
-    {% elif fact is number %} {{ return("{:,}".format(fact) ~ (" " ~ form ~ ("s" if fact != 1) if form)) }}
+    {% elif fact is number %} {{ return("{:,}".format(fact | int) ~ (" " ~ form ~ ("s" if fact != 1) if form)) }}
     {% elif form == "error" %} {{ return(outstage.plain_text(fact)) }}
     {% endif %}
     {% set text = outstage.plain_text(fact.replace("\n", " ").replace("\t", "?")) %}

@@ -18,8 +18,8 @@
 {% endmacro %}
 
 {#
-    Rows from Jinja, each a list of text, integers, booleans or none, with times as text. As one JSON literal, they cost no call for each
-    value.
+    Rows from Jinja, each a list of text, integers, booleans or none, with times as text. As one JSON literal, they cost
+    no call for each value.
 #}
 {% macro given_rows(columns, rows) %}
     {% set select %}

@@ -15,7 +15,8 @@
 
     select
         {{ outstage.finding(
-            "removed_dataset", "dataset", count="event_count", dataset="dataset", first_day="first_day", end_day="end_day"
+            "removed_dataset", "dataset", count="event_count", dataset="dataset", first_day="first_day",
+            end_day="end_day"
         ) }}
     from removed
 {% endmacro %}

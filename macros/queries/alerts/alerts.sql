@@ -23,7 +23,9 @@
     )[0].run_id) }}
 {% endmacro %}
 
-{# A symptom is a failure's cause or a warning's code that a summary row shows. `is_own` if this process wrote the row. #}
+{#
+    A symptom is a failure's cause or a warning's code that a summary row shows. `is_own` if this process wrote the row.
+#}
 {% macro symptom_columns() %}
     {{ return({"export_id": "text", "run_id": "text", "kind": "text", "code": "text", "is_own": "boolean"}) }}
 {% endmacro %}

@@ -33,7 +33,6 @@
 
 {# Holds an object, which leaves no workspace entitled to its rows, and withdraws them. Returns what api_erase does. #}
 {% macro api_withdraw_object(run, object_name) %}
-    {% set hold = {"code": "withdrawn", "subject": object_name} %}
     {% do outstage.record_settings(run) %}
     {% set copies %}
         select copy_id, segment, kind, place, is_retired, snapshot_name, made_rows as row_count
@@ -41,9 +40,12 @@
         where {{ outstage.matching({"object_name": object_name}) }} and (made_slices is distinct from '[]')
     {% endset %}
     {% set receipt = outstage.copy_receipt(outstage.store(run, "touched_copies", copies)) %}
-    {% do outstage.change_store(run, [
-        outstage.delete_where(run.state.holds, outstage.matching(hold)),
-        outstage.insert_values(run.state.holds, [dict(hold, since=run.now)]),
-    ]) %}
+    {% set holds = [] %}
+    {% for object in outstage.read_store(run).namesakes[object_name] if not object.is_withdrawn %}
+        {% do holds.append({
+            "code": "withdrawn", "subject": object.segment ~ "/" ~ object.table_name, "since": run.now
+        }) %}
+    {% endfor %}
+    {% do outstage.change_store(run, [outstage.insert_values(run.state.holds, holds)] if holds else []) %}
     {{ return(dict(outstage.apply_settings(run), receipt=receipt)) }}
 {% endmacro %}

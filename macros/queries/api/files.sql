@@ -3,7 +3,10 @@
 {% macro api_given_places(run) %}
     {% set checked, owners, places = outstage.check_settings(run), {}, [] %}
     {% set trusted = checked | dictsort | rejectattr("1.registry_problems") | map("first") | list %}
-    {% set select = "select workspace_id, schema_name, client_id from " ~ outstage.registry_relation(run) ~ " as registry where " ~ outstage.is_in("segment", trusted) %}
+    {% set select = (
+        "select workspace_id, schema_name, client_id from " ~ outstage.registry_relation(run) ~ " as registry where "
+        ~ outstage.is_in("segment", trusted)
+    ) %}
     {% for owner in outstage.query(select) %} {% do owners.update({owner["workspace_id"]: owner}) %} {% endfor %}
     {% for place in outstage.read_registries(run).places if place["segment"] in trusted %}
         {% do places.append(dict(place, **owners[place["workspace_id"]])) %}
@@ -12,7 +15,12 @@
 {% endmacro %}
 
 {% macro api_locations(run) %}
-    {{ return(outstage.query("select " ~ outstage.state_columns("locations") | join(", ") ~ " from " ~ run.state.locations ~ " as locations")) }}
+    {{ return(
+        outstage.query(
+            "select " ~ outstage.state_columns("locations") | join(", ") ~ " from " ~ run.state.locations
+            ~ " as locations"
+        )
+    ) }}
 {% endmacro %}
 
 {% macro api_former_locations(run, choice) %}
@@ -27,7 +35,9 @@
             stored.{{ outstage.state_columns("files") | join(", stored.") }},
             coalesce(copies.is_narrowed, false) as is_narrowed,
             coalesce(copies.is_retired, false) as is_retired,
-            {% for column in outstage.entitlement_columns() %} copies.{{ column }} as kept_{{ column }}{{ "," if not loop.last }} {% endfor %}
+            {% for column in outstage.entitlement_columns() %}
+                copies.{{ column }} as kept_{{ column }}{{ "," if not loop.last }}
+            {% endfor %}
         from {{ run.state.files }} as stored
         left join {{ outstage.copies_now(run) }} as copies on {{ outstage.copy_ids("stored").files }} = copies.copy_id
         where stored.path is not null
@@ -41,9 +51,13 @@
 
 {# Each table of a sync, with whether its snapshot is_loaded, and its entitlement. #}
 {% macro api_entitlements(run, tables) %}
-    {{ return(outstage.fetch("select schema_name, table_name, is_loaded, {} from {} as tables where object_name is not null".format(
-        outstage.entitlement_columns() | join(", "), tables
-    )).rows) }}
+    {{ return(
+        outstage.fetch(
+            "select schema_name, table_name, is_loaded, {} from {} as tables where object_name is not null".format(
+                outstage.entitlement_columns() | join(", "), tables
+            )
+        ).rows
+    ) }}
 {% endmacro %}
 
 {# Replaces all that the state says of the named locations. Rows are lists in the order of their table's columns. #}
@@ -53,18 +67,22 @@
         {% set columns = outstage.state_columns(name) %}
         {% set given = outstage.load_rows(run, "saved_" ~ name, columns, rows) %}
         {% do statements.append(outstage.delete_listed(run.state[name], listed, ["location"])) %}
-        {% do statements.append(outstage.insert_select(run.state[name], columns, "select * from " ~ given ~ " as given")) %}
+        {% do statements.append(
+            outstage.insert_select(run.state[name], columns, "select * from " ~ given ~ " as given")
+        ) %}
     {% endfor %}
     {% do outstage.transaction(statements) %}
 {% endmacro %}
 
 {#
-    The rows of some copies of one snapshot, each given as its slice IDs. On DuckDB it has their `selects`, to run in the
-    warehouse itself. Elsewhere it has the `columns`, and a `cursor` whose rows start with their copy's number.
+    The rows of some copies of one snapshot, each given as its slice IDs. On DuckDB it has their `selects`, to run in
+    the warehouse itself. Elsewhere it has the `columns`, and a `cursor` whose rows start with their copy's number.
 #}
 {% macro api_read_copies(run, snapshot_name, field_names, copies) %}
     {% set snapshot, selects, slices = outstage.private_table(run, snapshot_name), [], [] %}
-    {% set columns = outstage.fetched_columns(outstage.fields_of(outstage.read_store(run).snapshots[snapshot_name], field_names)) %}
+    {% set columns = outstage.fetched_columns(
+        outstage.fields_of(outstage.read_store(run).snapshots[snapshot_name], field_names)
+    ) %}
     {% for ids in copies %}
         {% if columns %} {% do slices.extend(zip([loop.index0] * ids | length, ids) | map("list")) %}
         {% else %} {% do selects.append(outstage.visible_rows(snapshot, field_names, ids)) %}
@@ -72,7 +90,10 @@
     {% endfor %}
     {% if not columns %} {{ return({"selects": selects}) }} {% endif %}
     {% set given = outstage.load_rows(run, "read_slices", {"copy_number": "integer", "slice_id": "text"}, slices) %}
-    {{ return({"columns": columns, "cursor": outstage.send(outstage.visible_slices(snapshot, given, columns | map(attribute="sql")))}) }}
+    {{ return({
+        "columns": columns,
+        "cursor": outstage.send(outstage.visible_slices(snapshot, given, columns | map(attribute="sql"))),
+    }) }}
 {% endmacro %}
 
 {# Adds each manifest's row to the run's results. Under load_as: none, its tables' rows say how their files fared. #}
@@ -90,17 +111,37 @@
         from {{ manifests }} as manifests
     {% endset %}
     {% set of_run = outstage.matching({"stored.run_id": run.id}) %}
-    {% set failed = "select schema_name from " ~ state.load_results ~ " as stored where status = 'Fail' and " ~ of_run %}
+    {% set failed = (
+        "select schema_name from " ~ state.load_results ~ " as stored where status = 'Fail' and " ~ of_run
+    ) %}
     {% set message = "coalesce(stored.message, done.message)" %}
     {% do outstage.transaction([
         outstage.delete_where(
             state.load_results,
-            outstage.matching({"segment": name, "table_name": "manifest.json"}) ~ (" and schema_name in (select schema_name from " ~ manifests ~ " as manifests)" if is_partial),
+            outstage.matching({"segment": name, "table_name": "manifest.json"})
+            ~ (" and schema_name in (select schema_name from " ~ manifests ~ " as manifests)" if is_partial),
         ),
-        outstage.update_listed(state.load_results, given, ["schema_name", "table_name"], dict(
-            outstage.taken_from("done", ["updated", "row_count"]), message=message, status="case when " ~ message ~ " is null then 'Success' else 'Fail' end"
-        )) ~ " and " ~ of_run,
-        outstage.insert_select(state.load_results, outstage.state_columns("load_results") | reject("in", ["warning_codes", "code", "subject"]) | list, rows),
-        outstage.update_listed(state.locations, outstage.rows_where(manifests, "schema_name not in (" ~ failed ~ ")"), ["location"], {"loaded_at": outstage.literal(run.now)}),
+        outstage.update_listed(
+            state.load_results,
+            given,
+            ["schema_name", "table_name"],
+            dict(
+                outstage.taken_from("done", ["updated", "row_count"]),
+                message=message,
+                status="case when " ~ message ~ " is null then 'Success' else 'Fail' end",
+            ),
+        )
+        ~ " and " ~ of_run,
+        outstage.insert_select(
+            state.load_results,
+            outstage.state_columns("load_results") | reject("in", ["warning_codes", "code", "subject"]) | list,
+            rows,
+        ),
+        outstage.update_listed(
+            state.locations,
+            outstage.rows_where(manifests, "schema_name not in (" ~ failed ~ ")"),
+            ["location"],
+            {"loaded_at": outstage.literal(run.now)},
+        ),
     ]) %}
 {% endmacro %}

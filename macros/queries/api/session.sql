@@ -27,7 +27,9 @@
     {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
     {% if run.engine.needs_lease and found.tables.lease.kind and not outstage.is_current(found) %}
         {# The runner migrates under the lease, so it takes these steps before the others too. #}
-        {% do outstage.send_each(outstage.migrations(found, run.state) | selectattr("changes", "eq", "lease") | map(attribute="statement")) %}
+        {% do outstage.send_each(
+            outstage.migrations(found, run.state) | selectattr("changes", "eq", "lease") | map(attribute="statement")
+        ) %}
     {% endif %}
 {% endmacro %}
 

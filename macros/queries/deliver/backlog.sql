@@ -9,14 +9,19 @@
         union all
         select event_id, event_run_id from {{ state.rejected_events }} as rejected where {{ tended }}
     {% endset %}
-    {% set events = outstage.rows_where(state.events, "not " ~ outstage.is_in("dataset", outstage.neighbours_of(run, route))) %}
+    {% set events = outstage.rows_where(
+        state.events, "not " ~ outstage.is_in("dataset", outstage.neighbours_of(run, route))
+    ) %}
     {% set select %}
         select
             run_id,
             is_run,
-            (select max(provider) from {{ state.providers }} as providers where {{ outstage.matching(route) }}) as provider,
-            (select count(*) from {{ state.rejected_events }} as rejected where {{ outstage.matching(route) }}) as set_aside
-        from (select run_id, true as is_run from ({{ outstage.unsettled_runs(events, outstage.nested(replies)) }}) as runs union all select null, false) as listed
+            (select max(provider) from {{ state.providers }} as providers where {{ outstage.matching(route) }})
+                as provider,
+            (select count(*) from {{ state.rejected_events }} as rejected where {{ outstage.matching(route) }})
+                as set_aside
+        from (select run_id, true as is_run from ({{ outstage.unsettled_runs(events, outstage.nested(replies)) }}) as runs
+            union all select null, false) as listed
     {% endset %}
     {% set rows = outstage.query(select) %}
     {{ return({
@@ -53,9 +58,12 @@
 {% endmacro %}
 
 {% macro stale_of(run, route, runs) %}
-    {{ return(outstage.stale_acknowledgements(
-        outstage.rows_where(run.state.ledger, outstage.may_be_stale(run, route, runs)), outstage.events_of_runs(run, runs)
-    )) }}
+    {{ return(
+        outstage.stale_acknowledgements(
+            outstage.rows_where(run.state.ledger, outstage.may_be_stale(run, route, runs)),
+            outstage.events_of_runs(run, runs),
+        )
+    ) }}
 {% endmacro %}
 
 {% macro deletes_of(run, route, stale) %}

@@ -3,7 +3,9 @@
     DataHub would refuse come last, after the `events` that can be sent.
 #}
 {% macro open_outbox(run, route) %}
-    {% set state, provider, found = run.state, outstage.provider_of(run, route.dataset), outstage.find_unsettled_runs(run, route) %}
+    {% set state = run.state %}
+    {% set provider = outstage.provider_of(run, route.dataset) %}
+    {% set found = outstage.find_unsettled_runs(run, route) %}
     {% set outbox = dict(found, route=route, provider=provider, events=0, out_of_range=0, deletes=0, deletes_due=0) %}
     {% if found.recorded_provider != provider %}
         {% do outstage.transaction([
@@ -15,7 +17,9 @@
 
     {# The outbox is the peak of memory, and it has no use for the ingestion's tables. #}
     {% do outstage.drop_work_tables(run) %}
-    {% set events = outstage.store(run, "outbox", outstage.event_outbox(outstage.pending_of(run, route, found.runs), run.now)) %}
+    {% set events = outstage.store(
+        run, "outbox", outstage.event_outbox(outstage.pending_of(run, route, found.runs), run.now)
+    ) %}
     {% set stale = outstage.store(run, "stale_acknowledgements", outstage.stale_of(run, route, found.runs)) %}
     {% set deletes = outstage.store(run, "delete_outbox", outstage.deletes_of(run, route, stale)) %}
     {% do outstage.forget_stale_rejections(run, route, found.runs) %}
@@ -33,7 +37,10 @@
     {{ return(dict(outbox, event_table=events, stale_table=stale, delete_table=deletes, **outstage.query(counts)[0])) }}
 {% endmacro %}
 
-{# Drops the acknowledgements that a newer one has replaced. The other stale ones still tell that DataHub has the event. #}
+{#
+    Drops the acknowledgements that a newer one has replaced. The other stale ones still tell that DataHub has the
+    event.
+#}
 {% macro close_outbox(run, outbox) %}
     {% set state, route = run.state, outbox.route %}
     {% set forget_replaced %}

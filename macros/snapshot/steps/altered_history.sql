@@ -37,7 +37,8 @@
 
     select
         {{ outstage.finding(
-            "history_altered", outstage.literal(layout.name), name="name", old="old_type", new="new_type", count="value_count"
+            "history_altered", outstage.literal(layout.name), name="name", old="old_type", new="new_type",
+            count="value_count"
         ) }}
     from by_column
     where value_count > 0

@@ -1,4 +1,7 @@
-{# The clients whose stage rows are not those of their last load, or with `is_full` all. Null stands for rows with none. #}
+{#
+    The clients whose stage rows are not those of their last load, or with `is_full` all. Null stands for rows with
+    none.
+#}
 {% macro changed_slices(stage_rows, slices, is_full) %}
     select coalesce(staged.x__client_id, slices.client_id) as client_id
     from ({{ outstage.stage_fingerprints(stage_rows) }}) as staged

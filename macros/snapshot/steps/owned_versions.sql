@@ -4,8 +4,11 @@
     time, so that a former owner's older row cannot come back.
 #}
 {% macro owned_versions(versions, layout) %}
-    {% set columns, key = outstage.row_columns(layout), outstage.key_of(layout, "candidates", across_clients=true) | join(", ") %}
-    {% set order = ["x__is_owner desc", "x__nanoseconds desc", "x__is_staged desc"] + outstage.greater_values_first(layout) %}
+    {% set columns = outstage.row_columns(layout) %}
+    {% set key = outstage.key_of(layout, "candidates", across_clients=true) | join(", ") %}
+    {% set order = (
+        ["x__is_owner desc", "x__nanoseconds desc", "x__is_staged desc"] + outstage.greater_values_first(layout)
+    ) %}
     with
         dated as (
             select

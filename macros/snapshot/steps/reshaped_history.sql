@@ -1,7 +1,11 @@
 {# A snapshot's rows in a new shape. Rows from a full load count as older than any other. #}
 {% macro reshaped_history(snapshot, old_fields, layout, has_nanoseconds=true) %}
     {% set old_by_name = dict(zip(old_fields | map(attribute="folded"), old_fields)) %}
-    {% set time = outstage.typed("cast(x__timestamp as " ~ layout.time_type ~ ")", "timestamp") if layout.time_type else "x__timestamp" %}
+    {% set time = (
+        outstage.typed("cast(x__timestamp as " ~ layout.time_type ~ ")", "timestamp")
+        if layout.time_type
+        else "x__timestamp"
+    ) %}
     {% set oldest = none if layout.load_mode == "full" else modules.datetime.datetime(1970, 1, 1) %}
     select {{ outstage.row_columns(layout, outstage.row_hash(layout.fields) ~ " as x__hash") }}
     from

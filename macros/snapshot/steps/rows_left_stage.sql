@@ -1,9 +1,11 @@
 {#
     A rule, where stage_holds is unset: the load ends with rows that it would not have if the stage were the truth.
-    `settled_rows` are its outcome with the history, and `as_staged` without. `by_slice` holds only those clients.
+    `settled_rows` are its outcome with the history, and `as_staged` without.
 #}
-{% macro rows_left_stage(settled_rows, as_staged, layout, segment_name, by_slice) %}
-    {% set live = [outstage.rows_where(settled_rows, "not x__deleted"), outstage.rows_where(as_staged, "not x__deleted")] %}
+{% macro rows_left_stage(settled_rows, as_staged, layout, segment_name) %}
+    {% set live = [
+        outstage.rows_where(settled_rows, "not x__deleted"), outstage.rows_where(as_staged, "not x__deleted")
+    ] %}
     with
         differing as (
             select x__client_id, x__hash, min(x__key) as x__key, abs(sum(x__sign)) as x__count
@@ -28,7 +30,7 @@
 
     select distinct
         {{ outstage.finding(
-            "rows_left_stage", outstage.literal(layout.name), client_id="x__client_id" if by_slice and layout.has_client_id else "null",
+            "rows_left_stage", outstage.literal(layout.name), client_id="x__client_id",
             count="x__rows", key="x__example", segment=outstage.literal(segment_name),
         ) }}
     from differing

@@ -1,6 +1,7 @@
 {#
-    The rows that a snapshot should hold, given the stage's. `history` is none where the stage is the truth. Otherwise it
-    has the stored `rows` in the new shape, and the `fields` and `load_mode` that they were stored with.
+    The rows that a snapshot should hold, given the stage's. `history` is none where the stage is the truth. Otherwise
+    it has the stored `rows` in the new shape, the `fields` and `load_mode` that they were stored with, and the
+    `blanks`, the names of those that were once hidden.
 #}
 {% macro settled_rows(staged_rows, history, layout, now) %}
     {% set columns = outstage.row_columns(layout) %}
@@ -10,14 +11,9 @@
         select {{ columns }}
         from {{ staged_rows }} as staged
         {% if history %}
-                {# Without a key, a row is known by the fields that both shapes have. #}
-                {% set lasting = layout.fields | selectattr("folded", "in", history.fields | map(attribute="folded") | list) | list %}
             union all
             select {{ columns }}
-            from
-                (
-                    {{ outstage.surplus_rows(history.rows, staged_rows, lasting, by_time=history.load_mode != "full") }}
-                ) as history
+            from ({{ outstage.former_rows(history, staged_rows, layout) }}) as history
         {% endif %}
 
     {% else %}
@@ -47,7 +43,45 @@
         select {{ columns }}
         from
             (
-                {{ (outstage.owned_versions if layout.has_global_keys else outstage.winning_versions)("versions", layout) }}
+                {{ (
+                    outstage.owned_versions if layout.has_global_keys else outstage.winning_versions
+                )("versions", layout) }}
             ) as winners
     {% endif %}
+{% endmacro %}
+
+{#
+    The stored rows without a key that the stage no longer has. A row is known by the fields that both shapes have, and
+    one that was stored while some were hidden by the others.
+#}
+{% macro former_rows(history, staged_rows, layout) %}
+    {% set lasting = layout.fields | selectattr(
+        "folded", "in", history.fields | map(attribute="folded") | list
+    ) | list %}
+    {% set blanks = lasting | selectattr("folded", "in", history.blanks or []) | list %}
+    {% set by_time = history.load_mode != "full" %}
+    {% set former = outstage.surplus_rows(history.rows, staged_rows, lasting, by_time) %}
+    {% if not blanks %} {{ return(former) }} {% endif %}
+
+    {% set columns = outstage.row_columns(layout) %}
+    {% set is_blank = "(" ~ blanks | join(" is null or ", attribute="sql") ~ " is null)" %}
+    with
+        former as (select {{ columns }} from ({{ former }}) as surplus),
+
+        arriving as (
+            select {{ columns }}
+            from ({{ outstage.surplus_rows(staged_rows, history.rows, lasting, by_time) }}) as surplus
+        )
+
+    select {{ columns }}
+    from former
+    where not {{ is_blank }}
+    union all
+    select {{ columns }}
+    from
+        (
+            {{ outstage.surplus_rows(
+                outstage.rows_where("former", is_blank), "arriving", lasting | reject("in", blanks) | list, by_time
+            ) }}
+        ) as unmatched
 {% endmacro %}

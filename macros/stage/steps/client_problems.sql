@@ -3,7 +3,9 @@
     `shared` does not say that they should go to everyone.
 #}
 {% macro client_problems(stage_columns, unsplit_objects, clients, segment, is_strict) %}
-    {% set facts = {"segment": outstage.literal(segment.name), "client_column": outstage.literal(segment.client_column)} %}
+    {% set facts = {
+        "segment": outstage.literal(segment.name), "client_column": outstage.literal(segment.client_column)
+    } %}
     {% set is_own = outstage.matching({"segment": segment.name}) %}
     with
         all_columns as (select * from {{ stage_columns }} as stage_columns),

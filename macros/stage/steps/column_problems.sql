@@ -17,14 +17,18 @@
         )
 
     select
-        {{ outstage.finding("wrong_control_type", "object_name", column="folded", data_type="data_type", wanted="wanted") }}
+        {{ outstage.finding(
+            "wrong_control_type", "object_name", column="folded", data_type="data_type", wanted="wanted"
+        ) }}
     from controls
     where not {{ outstage.contains("kinds", "' ' || kind || ' '") }}
 
     union all
 
     select
-        {{ outstage.finding("repeated_control", "object_name", one="min(folded)", other="max(folded)", control="control") }}
+        {{ outstage.finding(
+            "repeated_control", "object_name", one="min(folded)", other="max(folded)", control="control"
+        ) }}
     from controls
     group by object_name, control
     having count(*) > 1

@@ -16,7 +16,11 @@
                     {{ outstage.control_values(dict(layout.deletions.controls, x__deleted={"sql": "true"})) }}
                     {% for field in layout.fields %}
                         {% set key = layout.deletions.fields | selectattr("folded", "eq", field.folded) | first %},
-                        {{ outstage.retyped(key.source.sql, key.data_type, field) if field in layout.key_fields else "null" }}
+                        {{ (
+                            outstage.retyped(key.source.sql, key.data_type, field)
+                            if field in layout.key_fields
+                            else "null"
+                        ) }}
                     {% endfor %}
                 from {{ layout.deletions.relation }} as deletions
             {% endif %}

@@ -42,7 +42,9 @@
     union all
 
     select
-        {{ outstage.finding("control_lookalike", "lookalikes.object_name", column="lookalikes.name", control="known_name") }}
+        {{ outstage.finding(
+            "control_lookalike", "lookalikes.object_name", column="lookalikes.name", control="known_name"
+        ) }}
     from lookalikes
     left join all_columns as genuine on lookalikes.object_name = genuine.object_name and known_name = genuine.control
     where genuine.object_name is null

@@ -85,11 +85,17 @@
     {% endif %}
     {% set names = key_names or table.fields | reject("in", table.blanks) | list %}
     {% set selects = [outstage.empty_select({"x__row": "text", "x__matches": "boolean"})] %}
-    {% for other in others if (other.stage, other.object_name) == (table.stage, table.object_name) and outstage.row_text(other, names) %}
+    {% for other in others
+        if (other.stage, other.object_name) == (table.stage, table.object_name) and outstage.row_text(other, names) %}
         {% set theirs = outstage.row_conditions(other, request) %}
-        {% do selects.append("select {}, {} from {} where {}".format(
-            outstage.row_text(other, names), theirs.matches, other.relation, "not " ~ (theirs.is_blank or "false") if own.is_blank else theirs.matches
-        )) %}
+        {% do selects.append(
+            "select {}, {} from {} where {}".format(
+                outstage.row_text(other, names),
+                theirs.matches,
+                other.relation,
+                "not " ~ (theirs.is_blank or "false") if own.is_blank else theirs.matches,
+            )
+        ) %}
     {% endfor %}
     {% set known = outstage.store(run, "known_" ~ table.snapshot_name[-12:], selects | join(" union ")) %}
     {% set is_among = outstage.row_text(table, names) ~ " in (select x__row from " ~ known %}

@@ -6,7 +6,9 @@
     unsearched  a finding for each place that could not be searched
 #}
 {% macro search_erasure(run, client_id, object_name, conditions) %}
-    {% set request = {"client_id": client_id, "conditions": [["x__client_id", client_id]] if client_id else conditions} %}
+    {% set request = {
+        "client_id": client_id, "conditions": [["x__client_id", client_id]] if client_id else conditions
+    } %}
     {% set checked, name = outstage.record_settings(run), object_name and outstage.folded(object_name) %}
     {% do outstage.record_departure(run, client_id) if client_id %}
     {% do outstage.measure_shown_slices(run) %}
@@ -15,17 +17,26 @@
     {% set objects = loaded | selectattr("object_name", "eq", name) | list if name else loaded %}
     {% if name and not objects %}
         {% set names = loaded | map(attribute="object_name") | unique | sort | join(", ") %}
-        {{ return({"refusal": "No segment has loaded an object named " ~ name ~ "." ~ (" Choose from: " ~ names ~ "." if names)}) }}
+        {{ return({
+            "refusal": "No segment has loaded an object named " ~ name ~ "." ~ (" Choose from: " ~ names ~ "." if names)
+        }) }}
     {% endif %}
 
     {% set snapshots, staged = [], [] %}
-    {% for snapshot in store.snapshots.values() if snapshot.exists and snapshot.shape_hash and name in (none, snapshot.object_name) %}
-        {% do snapshots.append(outstage.searched_snapshot(run, snapshot)) %}
+    {# After a change of prefix, an object reads a snapshot of its former name until it next loads. #}
+    {% set read = objects | map(attribute="snapshot_name") | list %}
+    {% for snapshot in store.snapshots.values() if snapshot.exists and snapshot.shape_hash
+        and (name in (none, snapshot.object_name) or snapshot.snapshot_name in read) %}
+        {% do snapshots.append(
+            outstage.searched_snapshot(run, dict(snapshot, object_name=name or snapshot.object_name))
+        ) %}
     {% endfor %}
     {% for segment_name, segment in run.settings.segments.items() %}
         {% for object in checked[segment_name].stage.objects.values()
             if name in (none, object.object_name) and not outstage.unreadable(run, object.object_name, object) %}
-            {% do staged.extend([outstage.attempt(run, outstage.searched_object, [run, segment, object]).result] | select) %}
+            {% do staged.extend(
+                [outstage.attempt(run, outstage.searched_object, [run, segment, object]).result] | select
+            ) %}
         {% endfor %}
     {% endfor %}
     {% set refusal = outstage.unknown_column(snapshots + staged, name, conditions) %}
@@ -33,28 +44,38 @@
 
     {% set found = outstage.match_snapshots(run, snapshots, staged, request) %}
     {% if client_id and not found.row_count and not outstage.is_known_client(run, client_id) %}
-        {{ return({"refusal": "No snapshot or workspace has that client ID, so nothing was removed. IDs match exactly."}) }}
+        {{ return({
+            "refusal": "No snapshot or workspace has that client ID, so nothing was removed. IDs match exactly."
+        }) }}
     {% endif %}
-    {% set touched = outstage.store(run, "touched_copies", outstage.touched_copies(outstage.copies_now(run), found.erased, found.scopes, client_id)) %}
+    {% set touched = outstage.store(
+        run, "touched_copies", outstage.touched_copies(outstage.copies_now(run), found.erased, found.scopes, client_id)
+    ) %}
     {% set sourceless %}
         select distinct {{ outstage.finding("unsearched_copies", "object_name", item="place") }}
         from {{ outstage.copies_now(run) }} as copies
         where snapshot_name is null and made_slices <> '[]' and object_name = {{ outstage.literal(name) }}
     {% endset %}
-    {{ return(dict(
-        found,
-        refusal=none,
-        client_id=client_id,
-        segments=(objects | map(attribute="segment") | list or run.settings.segments | list) | unique(case_sensitive=true) | list,
-        touched=touched,
-        unsearched=found.unsearched + (outstage.check([sourceless]) if name else []),
-        warnings=outstage.returning_rows(run, staged, request),
-    )) }}
+    {{ return(
+        dict(
+            found,
+            refusal=none,
+            client_id=client_id,
+            segments=(
+                objects | map(attribute="segment") | list or run.settings.segments | list
+            ) | unique(case_sensitive=true) | list,
+            touched=touched,
+            unsearched=found.unsearched + (outstage.check([sourceless]) if name else []),
+            warnings=outstage.returning_rows(run, staged, request),
+        )
+    ) }}
 {% endmacro %}
 
 {# `scopes` has each snapshot_name, and the one client_id to which the request is confined there, if it is. #}
 {% macro match_snapshots(run, snapshots, staged, request) %}
-    {% set columns = {"snapshot_name": "text", "client_id": "text", "row_count": "integer", "visible_count": "integer"} %}
+    {% set columns = {
+        "snapshot_name": "text", "client_id": "text", "row_count": "integer", "visible_count": "integer"
+    } %}
     {% set erased, scopes, unsearched = outstage.store(run, "erased_slices", outstage.empty_select(columns)), [], [] %}
     {% for table in snapshots %}
         {% do table.update(outstage.match_snapshot(run, table, snapshots + staged, request)) %}
@@ -74,7 +95,9 @@
             {% do clients.append(value) %}
         {% endfor %}
         {% do scopes.append([table.snapshot_name, clients | last]) %}
-        {% do unsearched.append(outstage.found("unsearched_rows", table.object_name, count=table.unknown)) if table.unknown %}
+        {% if table.unknown %}
+            {% do unsearched.append(outstage.found("unsearched_rows", table.object_name, count=table.unknown)) %}
+        {% endif %}
     {% endfor %}
     {{ return({
         "snapshots": snapshots,
@@ -102,18 +125,26 @@
 
 {# Runs retire no workspace of a segment that does not publish here, so this does for a client that has gone. #}
 {% macro record_departure(run, client_id) %}
-    {% set idle = outstage.segments_with(run, "publishes", false) | reject("in", outstage.unread_segments(run)) | list %}
+    {% set idle = (
+        outstage.segments_with(run, "publishes", false) | reject("in", outstage.unread_segments(run)) | list
+    ) %}
     {% set is_client = outstage.matching({"client_id": client_id}) %}
     {% if idle and not outstage.has_rows(outstage.registry_relation(run), is_client) %}
-        {% do outstage.send(outstage.update_where(
-            run.state.workspaces, {"is_retired": true, "parent_schema": none}, is_client ~ " and " ~ outstage.is_in("segment", idle)
-        )) %}
+        {% do outstage.send(
+            outstage.update_where(
+                run.state.workspaces,
+                {"is_retired": true, "parent_schema": none},
+                is_client ~ " and " ~ outstage.is_in("segment", idle),
+            )
+        ) %}
     {% endif %}
 {% endmacro %}
 
 {% macro is_known_client(run, client_id) %}
     {% set state = run.state %}
-    {% set traces = ["select 1 as one from " ~ state.erasures ~ " where client_sha256 = " ~ outstage.client_digest(client_id)] %}
+    {% set traces = [
+        "select 1 as one from " ~ state.erasures ~ " where client_sha256 = " ~ outstage.client_digest(client_id)
+    ] %}
     {% for table in [state.workspaces, state.workspace_tables, state.locations, state.slices] %}
         {% do traces.append("select 1 from " ~ table ~ " where " ~ outstage.matching({"client_id": client_id})) %}
     {% endfor %}
@@ -132,7 +163,9 @@
 {% macro returning_rows(run, staged, request) %}
     {% set warnings = [] %}
     {% for table in staged | unique(attribute="relation", case_sensitive=true) %}
-        {% set count = outstage.attempt(run, outstage.count_rows, [table.relation, outstage.row_conditions(table, request).matches]).result %}
+        {% set count = outstage.attempt(
+            run, outstage.count_rows, [table.relation, outstage.row_conditions(table, request).matches]
+        ).result %}
         {% do warnings.append(outstage.found("stage_has_erased_rows", table.object_name, count=count)) if count %}
     {% endfor %}
     {{ return(warnings) }}

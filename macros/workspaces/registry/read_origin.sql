@@ -25,7 +25,9 @@
         outstage.literal(kinds.get("client_id") in ("integer", "number")),
         outstage.origin_rows(relation, names, columns, ["client_id"] if has_text_ids else []),
     )) %}
-    {{ return({"rows": rows, "relation": relation | string, "warnings": [renamings.values() | join(" ")] if renamings else []}) }}
+    {{ return({
+        "rows": rows, "relation": relation | string, "warnings": [renamings.values() | join(" ")] if renamings else []
+    }) }}
 {% endmacro %}
 
 {# For each `wanted` column that is there under a heading such as Client ID, the sentence that mends it. #}

@@ -77,7 +77,9 @@
         ) %}
         {% set given = read.rows %}
         {% for message in read.warnings %}
-            {% do warnings.append(outstage.found("unread_registry_column", segment.name, relation=read.relation, advice=message)) %}
+            {% do warnings.append(
+                outstage.found("unread_registry_column", segment.name, relation=read.relation, advice=message)
+            ) %}
         {% endfor %}
     {% endif %}
     {% set ids = [] %}

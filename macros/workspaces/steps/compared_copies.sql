@@ -5,7 +5,9 @@
 
     A retired copy gets no new rows, so its source is a kept snapshot, which no load writes to.
 #}
-{% macro compared_copies(copies, workspaces, descendants, objects, snapshots, slices, withdrawn, erasures, lost_snapshots) %}
+{% macro compared_copies(
+    copies, workspaces, descendants, objects, snapshots, slices, withdrawn, erasures, lost_snapshots
+) %}
     with
         owned as (
             select
@@ -27,16 +29,19 @@
                 and {{ outstage.owner_of("copies") }} = {{ outstage.owner_of("owners") }}
             left join
                 {{ objects }} as objects on {{ outstage.agreeing("copies", "objects", ["segment", "table_name"]) }}
-            left join {{ withdrawn }} as withdrawn on objects.object_name = withdrawn.subject
+            left join {{ withdrawn }} as withdrawn on copies.segment || '/' || copies.table_name = withdrawn.subject
         ),
 
         sourced as (
             select
                 owned.*,
-                {# A table stays where it is when its workspace changes hands. A former owner's files are still its own. #}
+                {#
+                    A table stays where it is when its workspace changes hands. A former owner's files are still its
+                    own.
+                #}
                 kind <> 'files' and not is_owners as is_handed_over,
                 coalesce(kept.snapshot_name, live_snapshot) as source_snapshot,
-                coalesce(kept.has_client_id, is_split) as has_client_id,
+                case when is_split then true else coalesce(kept.has_client_id, is_split) end as has_client_id,
                 coalesce(kept.field_names, shown_fields, made_fields, '[]') as field_names,
                 coalesce(kept.shape_hash, shown_shape) as shape_hash
             from owned

@@ -1,12 +1,17 @@
 {#
     Each table or view that Outstage made, with what it may keep and who may no longer read it. A view must also be made
-    again if it reads another snapshot than its source, so that it gets no rows that it should not, and the old one can go.
+    again if it reads another snapshot than its source, so that it gets no rows that it should not, and the old one can
+    go.
 #}
-{% macro compared_tables(workspace_tables, compared_copies, workspaces, catalog, schemaless_segments, summarised_segments) %}
+{% macro compared_tables(
+    workspace_tables, compared_copies, workspaces, catalog, schemaless_segments, summarised_segments
+) %}
     {% set is_schemaless = outstage.is_in("workspaces.segment", schemaless_segments) %}
     {% set has_left = "(workspaces.is_retired or " ~ is_schemaless ~ ")" %}
     {% set is_summary = "(copies.copy_id is null)" %}
-    {% set is_switched_off = "({} or ({} and not {}))".format(is_schemaless, is_summary, outstage.is_in("workspaces.segment", summarised_segments)) %}
+    {% set is_switched_off = "({} or ({} and not {}))".format(
+        is_schemaless, is_summary, outstage.is_in("workspaces.segment", summarised_segments)
+    ) %}
     {% set has_new_client = "(stored.client_id is distinct from workspaces.client_id)" %}
     select
         workspaces.segment,

@@ -1,6 +1,7 @@
 {#
     Every copy of an object, in a workspace's schema or in a sink, with what it was made from: made_slices, made_fields,
-    made_erasures and made_fingerprint. Null means unknown. is_former says that its place gets no more.
+    made_erasures and made_fingerprint. Null means unknown. So a file that a killed run left, which no manifest lists,
+    is narrowed. is_former says that its place gets no more.
 #}
 {% macro copies(workspace_tables, locations, files, schemaless_segments, filing_segments) %}
     {% set ids = outstage.copy_ids("stored") %}
@@ -39,13 +40,15 @@
         {{ made }}
     from {{ files }} as stored
     inner join {{ locations }} as locations on stored.location = locations.location
-    where stored.manifest_sha256 is not null
 {% endmacro %}
 
 {# Each state table that lists copies, with the SQL of a row's copy_id. #}
 {% macro copy_ids(alias) %}
     {{ return({
         "workspace_tables": "{0}.schema_name || '/' || {0}.table_name".format(alias),
-        "files": "{0}.location || '#' || coalesce({0}.manifest_sha256, {0}.path) || '/' || {0}.table_name".format(alias),
+        "files": (
+            "{0}.location || '#' || coalesce({0}.manifest_sha256, {0}.path) || '/' || coalesce({0}.table_name,"
+            " '')".format(alias)
+        ),
     }) }}
 {% endmacro %}

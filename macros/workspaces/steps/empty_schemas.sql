@@ -1,4 +1,7 @@
-{# Actions: drop the schemas of workspaces that are retired or need none. One that was there before, or holds anything, stays. #}
+{#
+    Actions: drop the schemas of workspaces that are retired or need none. One that was there before, or holds anything,
+    stays.
+#}
 {% macro empty_schemas(workspaces, catalog, occupied_schemas, schemaless_segments) %}
     select 'drop_schema' as action, segment, workspace_id, schema_name, cast(null as varchar) as table_name
     from {{ workspaces }} as workspaces

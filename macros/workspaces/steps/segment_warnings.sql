@@ -1,5 +1,7 @@
 {# A rule: what a segment has left behind, or leaves open. Every segment tells of those that have left the settings. #}
-{% macro segment_warnings(workspaces, objects, workspace_tables, former_locations, unregistered_clients, segment, current_segments) %}
+{% macro segment_warnings(
+    workspaces, objects, workspace_tables, former_locations, unregistered_clients, segment, current_segments
+) %}
     {% set name = outstage.literal(segment.name) %}
     {% set is_concerned = "(segment = " ~ name ~ " or not " ~ outstage.is_in("segment", current_segments) ~ ")" %}
     select {{ outstage.finding("retired_workspaces", name, item="workspace_id") }}
@@ -45,7 +47,11 @@
 
     select
         {{ outstage.finding(
-            "unregistered_clients", "object_name", rows="sum(row_count)", clients="count(*)", id="min(unregistered.client_id)"
+            "unregistered_clients",
+            "object_name",
+            rows="sum(row_count)",
+            clients="count(*)",
+            id="min(unregistered.client_id)",
         ) }}
     from {{ unregistered_clients }} as unregistered
     where segment = {{ name }}

@@ -18,9 +18,10 @@ SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 UNEXPANDED = re.compile(r"\{[{%]|\$[\w{(]")
 PLACEHOLDERS = ("n/a", "na", "none", "null", "nan", "-")
 NO_LOCATION = "The workspace has no location for its files. Give it a files_url, or give files a url."
+SCHEMES = " or ".join(f"{scheme}://" for scheme in SINKS)
 NO_SCHEME = (
     "The files_url does not say whether it is a bucket or a folder. "
-    "Start it with s3://, gs:// or az://, with ./ for a folder in the project, or with / for another."
+    f"Start it with {SCHEMES}, with ./ for a folder in the project, or with / for another."
 )
 
 
@@ -92,6 +93,6 @@ def _location(project: Path, url: str, folder: str, source: str) -> tuple[str | 
         if not {".", ".."}.intersection(parts):
             return "/".join([f"{bucket[1].lower()}://{bucket[2]}", *parts]), None
     return None, (
-        f"{source} must be a folder, or s3://, gs:// or az:// with a bucket and a plain path. "
+        f"{source} must be a folder, or {SCHEMES} with a bucket and a plain path. "
         "It takes no Jinja, no $variable and no credentials, which come from the environment."
     )

@@ -69,7 +69,7 @@ def sweep(visits: Visits, locations: Mapping[str, Location], unwritten: Collecti
     Those that an `unwritten` location lists stay on record, so that the next command tries to write them again.
     """
     paths = {
-        name: {file.path for file in location.files if file.is_narrowed}
+        name: {file.path for file in location.files if file.is_narrowed and file.manifest_sha256}
         | (
             {file.path for file in location.files}
             - {file.path for file in location.files if file.manifest_sha256 in location.manifests}

@@ -164,6 +164,11 @@ def mend_expression(node):
     if isinstance(node, exp.JSONObject) and node.find(exp.AggFunc):  # Stock builds an object in a subquery.
         pairs = [part.transform(mend_expression) for pair in node.expressions for part in (pair.this, pair.expression)]
         return exp.Anonymous(this="json_object", expressions=pairs)
+    if isinstance(node, exp.Anonymous) and node.name.upper() == "HASH":  # Stock HASH is unsigned.
+        unsigned = exp.Anonymous(
+            this="hash", expressions=[each.transform(mend_expression) for each in node.expressions]
+        )
+        return exp.replace_placeholders(parse_one(f"cast(cast(:x as int128) - {2**63} as bigint)"), x=unsigned)
     if isinstance(node, exp.Typeof):  # Stock TYPEOF says JSON for every variant.
         kinds = "'NULL', 'NULL_VALUE', 'UBIGINT', 'INTEGER', 'BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL'"
         template = parse_one(f"decode(json_type(:x), {kinds}, json_type(:x))", read="snowflake")

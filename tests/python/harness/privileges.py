@@ -16,7 +16,8 @@ def clients_in(select):
     """Whose rows a select can give. One that this does not recognise may give anyone's."""
     if re.fullmatch(r"select [^()]*(\([^()]*\))? from \S+ where false", select):
         return set()
-    slices = r"select [\w, ]+ from \S+ where (?:false|\(x__client_id in \(([^()]*)\)\)) and not x__deleted( and [^()]*\([^()]*\))?"
+    slices = r"select [\w, ]+ from \S+ where (?:false|\(x__client_id in \(([^()]*)\)\)) and not x__deleted"
+    slices += r"( and x__bucket in \([^()]*\))?"
     one_summary = r"select [\w, ]+ from \S+ where owner = '\w+/([^']*)'"
     if found := re.fullmatch(slices, select):
         return set(re.findall(r"'([^']*)'", found[1] or "")) - {""}

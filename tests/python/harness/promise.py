@@ -36,7 +36,7 @@ class History:
 
     def __init__(self, identity, reading):
         self.identity, self.reading = identity, reading
-        self.rows, self.without_email, self.is_withdrawn = [], set(), False
+        self.rows, self.with_email, self.is_withdrawn = [], Counter(), False
 
     def load(self, stage):
         kept = self.rows if self.reading == "changes" else []
@@ -46,10 +46,10 @@ class History:
             self.rows = list({self.identity(row): row for row in versions}.values())
         else:
             self.rows = list((Counter(kept) | Counter(stage)).elements())
-        self.without_email -= set(stage)
+        self.with_email = (self.with_email | Counter(stage)) & Counter(self.rows)
 
     def forget_emails(self):
-        self.without_email |= set(self.rows)
+        self.with_email.clear()
 
     def remove(self, is_gone):
         self.rows = [row for row in self.rows if not is_gone(row)]
@@ -91,7 +91,8 @@ class Promise:
     def table(self, name, object_name):
         history, is_hidden = self.objects[object_name], self.tenants[name].plan in self.hiding
         rows = [
-            (row.key, row.note, row.text, *[None if row in history.without_email else row.email][is_hidden:])
-            for row in history.rows_of(self.clients_of(name))
+            (row.key, row.note, row.text, *[row.email if copy < history.with_email[row] else None][is_hidden:])
+            for row, copies in Counter(history.rows_of(self.clients_of(name))).items()
+            for copy in range(copies)
         ]
         return sorted(rows, key=repr)

@@ -18,7 +18,7 @@ models:
     config: *step
 
 unit_tests:
-  - name: a_copy_is_an_objects_table_or_a_file_that_a_manifest_lists
+  - name: a_copy_is_an_objects_table_or_any_file_that_was_begun
     model: step_copies
     config: &test
       enabled: *in_this_repository
@@ -39,10 +39,10 @@ unit_tests:
       - input: ref('outstage_files')
         format: csv
         rows: |
-          location,manifest_sha256,table_name,fingerprint
-          /now,m,orders,f
-          /now,,unlisted,f
-          /old,m,orders,f
+          location,manifest_sha256,table_name,path,fingerprint
+          /now,m,orders,a,f
+          /now,,,unlisted,
+          /old,m,orders,b,f
     expect:
       format: csv
       rows: |
@@ -50,6 +50,7 @@ unit_tests:
         elm/orders,table,false,f
         oak/orders,table,false,
         /now#m/orders,files,false,f
+        /now#unlisted/,files,false,
         /old#m/orders,files,true,f
 
   - name: a_copy_loses_the_slices_that_it_may_no_longer_have_and_gains_none
@@ -194,7 +195,7 @@ unit_tests:
       - {input: ref('outstage_object_versions'), rows: []}
       - {input: ref('outstage_slices'), rows: []}
       - input: ref('outstage_holds')
-        rows: [{code: withdrawn, subject: out_orders}]
+        rows: [{code: withdrawn, subject: shops/orders}]
       - {input: ref('outstage_erasures'), rows: []}
     expect:
       format: csv

@@ -37,7 +37,9 @@
             union all
             select
                 3,
-                {{ outstage.finding("copied_state", subject, schema="schema_name", target_schema="target_schema_name") }}
+                {{ outstage.finding(
+                    "copied_state", subject, schema="schema_name", target_schema="target_schema_name"
+                ) }}
             from misnamed
         )
 

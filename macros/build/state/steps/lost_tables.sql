@@ -16,7 +16,9 @@
 
     {% for code, summaries in {"lost_table": 0, "lost_summary": 1}.items() %}
         select
-            {{ outstage.finding(code, outstage.literal(place), names=outstage.joined_text("lower(identifier)", ", ", "identifier")) }}
+            {{ outstage.finding(
+                code, outstage.literal(place), names=outstage.joined_text("lower(identifier)", ", ", "identifier")
+            ) }}
         from lost
         having
             count(*) > 0 and count(case when table_name = 'export_summary' then 1 end) = {{ summaries }}

@@ -1,6 +1,6 @@
 {#
-    The tables that the last load is known to have written, and the workspaces' summaries. Nothing says what each was made
-    from, so the next run makes it again.
+    The tables that the last load is known to have written, and the workspaces' summaries. Nothing says what each was
+    made from, so the next run makes it again.
 #}
 {% macro recovered_workspace_tables(load_results, workspaces, objects, workspace_summaries, catalog) %}
     with
@@ -14,7 +14,9 @@
             select
                 segment,
                 schema_name,
-                {{ outstage.literals(["export_summary", outstage.stored_name("export_summary"), outstage.summary_source()]) }}
+                {{ outstage.literals([
+                    "export_summary", outstage.stored_name("export_summary"), outstage.summary_source()
+                ]) }}
             from {{ workspaces }} as workspaces
             where {{ outstage.owner_of("workspaces") }} in (select owner from {{ workspace_summaries }} as summaries)
         )

@@ -1,6 +1,6 @@
 {#
-    The failures and warnings of outstage_alerts once the symptoms are in. Only a whole run can end a failure, and only a
-    whole success can end a warning, since a run that fails may not get as far as its warnings.
+    The failures and warnings of outstage_alerts once the symptoms are in. Only a whole run can end a failure, and only
+    a whole success can end a warning, since a run that fails may not get as far as its warnings.
 #}
 {% macro updated_alerts(alerts, symptoms, whole_runs, now) %}
     {% set keys = ["endpoint", "export_id", "kind", "code"] %}

@@ -50,16 +50,20 @@
                 {{ table }},
                 max(first_count) as first_count,
                 {{ outstage.joined_text(
-                    "concat_ws(' ', cast(period_number as varchar), cast(highest as varchar), cast(lowest as varchar), cast(last_count as varchar))", ",", "period_number"
-                ) }}
-                as trend
+                    "concat_ws(' ', cast(period_number as varchar), cast(highest as varchar), cast(lowest as"
+                    " varchar), cast(last_count as varchar))",
+                    ",",
+                    "period_number",
+                ) }} as trend
             from periods
             group by {{ table }}
         ),
 
         drops as (
             {{ outstage.first_rows(
-                outstage.rows_where("changes", "row_count < previous_count"), table, "1.0 * row_count / nullif(previous_count, 0), change_number desc"
+                outstage.rows_where("changes", "row_count < previous_count"),
+                table,
+                "1.0 * row_count / nullif(previous_count, 0), change_number desc",
             ) }}
         )
 

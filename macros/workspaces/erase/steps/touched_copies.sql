@@ -1,6 +1,7 @@
 {#
     The copies that may hold rows of an erasure, each with the row_count that its source loses for it. One that lags
-    behind its source may hold them although the snapshot has none. `client_id` is the client that is being erased, if any.
+    behind its source may hold them although the snapshot has none. `client_id` is the client that is being erased, if
+    any.
 #}
 {% macro touched_copies(compared_copies, erased_slices, scopes, client_id) %}
     with

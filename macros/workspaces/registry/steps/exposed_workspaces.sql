@@ -29,7 +29,9 @@
     union all
 
     select
-        {{ outstage.finding("model_in_workspace", "segment", model="min(model_name)", schema="schema_name", id="workspace_id") }}
+        {{ outstage.finding(
+            "model_in_workspace", "segment", model="min(model_name)", schema="schema_name", id="workspace_id"
+        ) }}
     from neighbours
     group by segment, workspace_id, schema_name
     having not {{ outstage.any_row("is_namesake") }}

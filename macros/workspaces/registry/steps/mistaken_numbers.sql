@@ -26,7 +26,9 @@
         )
 
     select
-        {{ outstage.finding("numeric_client_id", outstage.literal(segment_name), number="client_id", id="x__client_id") }}
+        {{ outstage.finding(
+            "numeric_client_id", outstage.literal(segment_name), number="client_id", id="x__client_id"
+        ) }}
     from numbers
     inner join other_spellings on registered_number = number_read
 {% endmacro %}

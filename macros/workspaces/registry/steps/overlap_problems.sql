@@ -17,7 +17,9 @@
         ),
 
         common_workspaces as (
-            {% for same in ["theirs.schema_name = ours.schema_name", "lower(theirs.workspace_id) = lower(ours.workspace_id)"] %}
+            {% for same in [
+                "theirs.schema_name = ours.schema_name", "lower(theirs.workspace_id) = lower(ours.workspace_id)"
+            ] %}
                 select ours.segment, theirs.segment as other_segment, theirs.workspace_id
                 from ours
                 inner join theirs on {{ same }} and ours.segment <> theirs.segment {{ "union" if not loop.last }}
@@ -42,7 +44,8 @@
         {# Format 1 took the schema Ö_elm for ö_elm. A new one beside it would leave the customer reading old rows. #}
         select
             {{ outstage.finding(
-                "lowercased_schema", "ours.segment", id="ours.workspace_id", stored="stored.schema_name", schema="ours.schema_name"
+                "lowercased_schema", "ours.segment", id="ours.workspace_id", stored="stored.schema_name",
+                schema="ours.schema_name"
             ) }}
         from ours
         inner join {{ stored_workspaces }} as stored on lower(ours.schema_name) = stored.schema_name

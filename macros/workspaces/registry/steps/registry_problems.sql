@@ -77,7 +77,9 @@
     union all
 
     select
-        {{ outstage.finding("long_schema_name", "segment", id="workspace_id", most=outstage.literal(engine.name_limit)) }}
+        {{ outstage.finding(
+            "long_schema_name", "segment", id="workspace_id", most=outstage.literal(engine.name_limit)
+        ) }}
     from registry
     where length(schema_name) > {{ outstage.literal(engine.name_limit) }}
 

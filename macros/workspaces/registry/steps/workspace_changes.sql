@@ -28,5 +28,7 @@
 {% endmacro %}
 
 {% macro registered_columns() %}
-    {{ return(["segment", "workspace_id", "client_id", "reader_role", "snowflake_share", "display_name", "parent_schema"]) }}
+    {{ return([
+        "segment", "workspace_id", "client_id", "reader_role", "snowflake_share", "display_name", "parent_schema"
+    ]) }}
 {% endmacro %}

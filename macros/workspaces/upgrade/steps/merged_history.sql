@@ -4,7 +4,8 @@
 #}
 {% macro merged_history(members, origins, layout) %}
     {% set common = [] %}
-    {% for field in layout.fields if members | map(attribute="fields") | sum(start=[]) | selectattr("folded", "eq", field.folded) | list | length == members | length %}
+    {% set names = members | map(attribute="fields") | sum(start=[]) | map(attribute="folded") | list %}
+    {% for field in layout.fields if names.count(field.folded) == members | length %}
         {% do common.append(field) %}
     {% endfor %}
     {% set identity = ["x__client_id", "x__moment", "x__match", "x__copy"] %}
@@ -34,7 +35,8 @@
                 {% set values = [] %}
                 {% for other in members %}
                     {% if field.folded not in own_names and field.folded in other.fields | map(attribute="folded") %}
-                        {% do donors.append(loop.index) %} {% do values.append("member_" ~ loop.index ~ "." ~ field.sql) %}
+                        {% do donors.append(loop.index) %}
+                        {% do values.append("member_" ~ loop.index ~ "." ~ field.sql) %}
                     {% endif %}
                 {% endfor %},
                 {{ "coalesce(" ~ values | join(", ") ~ ", null)" if values else "own." ~ field.sql }} as {{ field.sql }}

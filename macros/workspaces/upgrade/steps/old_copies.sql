@@ -1,6 +1,6 @@
 {#
-    What the copies of formats 1 and 2 were made from, where that can be told. They had their owner's entitlement, unless
-    they were emptied, and a table had the object's fields if its fingerprint has that shape.
+    What the copies of formats 1 and 2 were made from, where that can be told. They had their owner's entitlement,
+    unless they were emptied, and a table had the object's fields if its fingerprint has that shape.
 #}
 {% macro old_copies(compared_copies, entitlements) %}
     select

@@ -1,6 +1,6 @@
 {#
-    Which of several old snapshots gives each slice: its own segment's for a registered client, and otherwise the one with
-    most of its rows. `readers` has each snapshot's segment, and `owners` each registered client's.
+    Which of several old snapshots gives each slice: its own segment's for a registered client, and otherwise the one
+    with most of its rows. `readers` has each snapshot's segment, and `owners` each registered client's.
 #}
 {% macro slice_origins(slices, readers, owners) %}
     with
