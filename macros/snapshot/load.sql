@@ -1,8 +1,9 @@
 {#
     Brings an object's snapshot up to date with the stage, unless a segment that shares it has done so in this command,
-    and makes the object show it. Returns the findings. `request` has is_full and the objects to `reset`.
+    and adds to `statements` those that make the object show it. Returns the findings. `request` has is_full and the
+    objects to `reset`.
 #}
-{% macro load_object(run, segment, layout, store, request) %}
+{% macro load_object(run, segment, layout, store, request, statements) %}
     {% set load = outstage.describe_load(run, segment, layout, store, request) %}
     {% set outcomes = run.done.setdefault("loads", {}) %}
     {% set findings = outstage.judge_history(run, load, store) %}
@@ -15,7 +16,9 @@
             source: tried.result or {"findings": [outstage.load_failure(run, load, tried.error)]}
         }) %}
     {% endif %}
-    {% if outcomes[source].snapshot %} {% do outstage.show_snapshot(run, load, outcomes[source].snapshot) %} {% endif %}
+    {% if outcomes[source].snapshot %}
+        {% do statements.extend(outstage.show_snapshot(run, load, outcomes[source].snapshot)) %}
+    {% endif %}
     {{ return(findings + outcomes[source].findings) }}
 {% endmacro %}
 
@@ -123,7 +126,7 @@
     {{ return({"findings": findings, "snapshot": outstage.write_change(run, load, change, held)}) }}
 {% endmacro %}
 
-{# Points the object at the snapshot, with the fields that its segment shows, and ends the sharers' withdrawal. #}
+{# The statements that point the object at the snapshot, in its segment's fields, and end the sharers' withdrawal. #}
 {% macro show_snapshot(run, load, snapshot) %}
     {% set object, layout = load.object, load.layout %}
     {% set shown = layout.fields | rejectattr("folded", "in", outstage.hidden_by_all(run, [object], [])) | list %}
@@ -140,5 +143,5 @@
             {% do statements.append(outstage.delete_where(run.state.holds, outstage.matching(hold))) %}
         {% endif %}
     {% endfor %}
-    {% do outstage.change_store(run, statements) %}
+    {{ return(statements) }}
 {% endmacro %}

@@ -49,18 +49,18 @@
     {% do outstage.fail_on(outstage.check_numeric_ids(run, segment, checked.layouts), "Segment " ~ segment.name) %}
     {% do outstage.record_client_columns(run, segment, checked.layouts, store.objects) %}
 
-    {% set findings, loaded = checked.findings, [] %}
+    {% set findings, loaded, statements = checked.findings, [], [] %}
     {% for name, dataset in request.failed_inputs.items() %}
         {% do findings.append(outstage.found("failed_input", name, dataset=dataset)) %}
     {% endfor %}
     {% set misshapen = outstage.problems_among(findings) | map(attribute="subject") | list %}
     {% for name, layout in checked.layouts.items() if name not in misshapen %}
         {% do outstage.show_progress(run, "reading the stage", loop.index0, loop.length) %}
-        {% set of_load = outstage.load_object(run, segment, layout, store, request) %}
+        {% set of_load = outstage.load_object(run, segment, layout, store, request, statements) %}
         {% do findings.extend(of_load) %}
         {% do loaded.append(layout) if not outstage.problems_among(of_load) | rejectattr("client_id") | list %}
     {% endfor %}
-    {% do outstage.transaction(outstage.record_fields(run, segment, loaded)) %}
+    {% do outstage.change_store(run, statements + outstage.record_fields(run, segment, loaded)) %}
     {{ return({"findings": findings, "objects": store.objects, "segment": segment.name}) }}
 {% endmacro %}
 

@@ -161,7 +161,8 @@ def test_a_reader_role_follows_its_workspace(emulated):
     ]
     assert granted == "grant select on view db.one.t to role ash_reader"
 
-    assert run_with(other) == [
+    kept, *access = run_with(other)
+    assert "'ash'" in kept and access == [
         "revoke usage on schema db.one from role ash_reader",
         "revoke select on view db.one.t from role ash_reader",
     ]

@@ -99,7 +99,10 @@ def test_it_opens_whole_and_its_history_serves_both_plans(project, hub):
 
     assert_opens_whole(project, hub, before)
 
-    project.cli("erase", "out_orders", "--where", "email=bob@x.test", "--yes")
+    # No plan had the address of the row that only free saw.
+    assert (
+        "hidden in 1 row" in project.cli("erase", "out_orders", "--where", "email=bob@x.test", "--yes", code=1).stdout
+    )
     assert [place for place in places_with(project, "leaf-bob-note") if "orders" in place] == []
     assert order_ids(project, "leaf") == [3] and order_ids(project, "gone") == [1]
 

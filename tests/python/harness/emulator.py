@@ -177,6 +177,8 @@ def mend_expression(node):
         return exp.paren(exp.Collate(this=node.this.transform(mend_expression), expression=exp.var("c")))
     if isinstance(node, exp.Cast) and node.find_ancestor(exp.Sum) and node.to.is_type("decimal"):
         return exp.cast(node.this.transform(mend_expression), "int128")  # Stock has 64 bits for NUMBER(38, 0).
+    if isinstance(node, exp.Cast) and isinstance(node.this, exp.Sum) and node.this.this.name.upper() == "ROW_COUNT":
+        return exp.cast(exp.cast(node.this, "int128"), node.to)  # Stock sums a column of integers as 3.0.
     if isinstance(node, exp.Order) and node.find(exp.Seq8):  # Stock SEQ8 is itself a window function.
         return None
     if isinstance(node, exp.Cast) and node.to.is_type("time") and isinstance(node.parent, exp.ToChar | exp.TimeToStr):

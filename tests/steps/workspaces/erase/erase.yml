@@ -17,7 +17,8 @@ unit_tests:
       - input: ref('step_compared_copies')
         format: sql
         rows: |
-          select *, 'shops' as segment, 'table' as kind, copy_id as place, false as is_retired, 'now' as fingerprint
+          select *, '[]' as slice_ids,
+            'shops' as segment, 'table' as kind, copy_id as place, false as is_retired, 'now' as fingerprint
           from (values
             ('own', 'searched', '["elm"]', 'now'),
             ('parent', 'searched', '["elm","oak"]', 'now'),
@@ -36,7 +37,8 @@ unit_tests:
       - input: ref('step_compared_copies')
         format: sql
         rows: |
-          select *, 'shops' as segment, 'table' as kind, copy_id as place, false as is_retired, 'now' as fingerprint
+          select *, '[]' as slice_ids,
+            'shops' as segment, 'table' as kind, copy_id as place, false as is_retired, 'now' as fingerprint
           from (values
             ('lags', 'searched', '["elm"]', 'old'),
             ('current', 'searched', '["elm"]', 'now'),
@@ -59,7 +61,8 @@ unit_tests:
       - input: ref('step_compared_copies')
         format: sql
         rows: |
-          select *, 'shops' as segment, 'table' as kind, copy_id as place, false as is_retired, 'now' as fingerprint
+          select *, '[]' as slice_ids,
+            'shops' as segment, 'table' as kind, copy_id as place, false as is_retired, 'now' as fingerprint
           from (values
             ('own', null, '["elm"]', 'now'),
             ('other', null, '["oak"]', 'now')
