@@ -1,5 +1,5 @@
 {#
-    Sends the DDL of a plan's rows. Returns an outcome for each, which has its `error` or none. A row that an interrupt
+    Sends the DDL of an action's rows. Returns an outcome for each, which has its `error` or none. A row that an interrupt
     cut short has no outcome.
 #}
 {% macro send_rows(run, action, rows, senders) %}

@@ -89,7 +89,10 @@
             union
             select client_id from {{ run.state.slices }} as slices
             where snapshot_name
-                in (select snapshot_name from {{ run.state.objects }} as objects where segment = {{ outstage.literal(segment.name) }})
+                in (
+                    select snapshot_name from {{ run.state.objects }} as objects
+                    where segment = {{ outstage.literal(segment.name) }}
+                )
         {% endset %}
         {% set rule = outstage.mistaken_numbers(outstage.nested(ids), outstage.registry_relation(run), segment.name) %}
         {# An object that cannot be read fails by itself when it is loaded. #}

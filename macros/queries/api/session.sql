@@ -1,5 +1,5 @@
 {#
-    The macros in this folder are all that the runner calls. Each has a typed method in runner/outstage/api.py, and
+    The macros in this folder are all that the runner calls. Each has a typed method in runner/outstage/run/api.py, and
     takes the run's context first.
 #}
 {#

@@ -1,4 +1,4 @@
-"""A run's use of outstage_alerts, while it holds the warehouse. macros/runs/alerts.sql decides what is news."""
+"""A run's use of outstage_alerts, while it holds the warehouse. macros/queries/alerts decides what is news."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What crosses the boundary to macros/api/alerts.sql."""
+"""What crosses the boundary to macros/queries/api/alerts.sql."""
 
 from typing import Literal, NamedTuple, TypedDict
 

@@ -1,4 +1,4 @@
-"""What crosses the boundary between the runner and the package's macros. See also file_types and health_types."""
+"""What crosses the boundary between the runner and the package's macros."""
 
 from collections.abc import Callable
 from datetime import datetime

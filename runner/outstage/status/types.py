@@ -90,7 +90,7 @@ class WorkspaceHealth(TypedDict):
 
 
 class TableHistory(TableHealth):
-    """See macros/runs/steps/row_count_trends.sql."""
+    """See macros/queries/status/steps/row_count_trends.sql."""
 
     first_count: int | None
     trend: str | None
