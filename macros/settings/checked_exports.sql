@@ -118,7 +118,9 @@
         prefix=outstage.folded(segment.prefix),
         writes_files=publishes and segment.files is not none and target.name in (segment.files.targets or []),
         has_summary_view=segment.workspace_summary and segment.load_as != "none",
-        max_shrink=0.5 if segment.strict and segment.max_shrink is none else segment.max_shrink,
+        max_shrink=segment.max_shrink or {},
+        order_by=outstage.checked_orders(segment.order_by, place ~ ".order_by", problems),
+        renamed_columns=outstage.checked_renamings(segment.renamed_columns, place ~ ".renamed_columns", problems),
     )) }}
 {% endmacro %}
 
@@ -135,12 +137,33 @@
     {{ return(by_object) }}
 {% endmacro %}
 
+{# {object: sort_terms}, by the object's folded name. #}
+{% macro checked_orders(given, place, problems) %}
+    {% set by_object = {} %}
+    {% for object, text in given.items() %}
+        {% set terms = outstage.sort_terms(text) if text is string else [] %}
+        {% do by_object.update({outstage.folded(object | string): terms}) %}
+        {% do problems.append(place ~ "." ~ object ~ " must list columns, such as 'seq desc'.") if not terms %}
+    {% endfor %}
+    {{ return(by_object) }}
+{% endmacro %}
+
+{# {object: {old: new}}, by the object's folded name. #}
+{% macro checked_renamings(given, place, problems) %}
+    {% set by_object = {} %}
+    {% for object, names in given.items() %}
+        {% if names is mapping and not outstage.checked_value(names | list + names.values() | list, "texts")[1] %}
+            {% do by_object.update({outstage.folded(object | string): names}) %}
+        {% else %} {% do problems.append(place ~ "." ~ object ~ " must give each column's names, as {old: new}.") %}
+        {% endif %}
+    {% endfor %}
+    {{ return(by_object) }}
+{% endmacro %}
+
 {# Each of `conditions` is [what must hold, the rest of the sentence if it does not]. #}
 {% macro require(place, problems, conditions) %}
     {% for holds, problem in conditions if not holds %} {% do problems.append(place ~ problem) %} {% endfor %}
 {% endmacro %}
 
-{# all, changes, or none if the segment leaves it open. The empty name stands for every object. #}
-{% macro stage_holds(segment, object_name) %}
-    {{ return(segment.stage_holds.get(object_name, segment.stage_holds[""])) }}
-{% endmacro %}
+{# An object's value of a setting that is one value, under the empty name, or {object: value}. None if it is open. #}
+{% macro setting_of(setting, object_name) %} {{ return(setting.get(object_name, setting.get(""))) }} {% endmacro %}

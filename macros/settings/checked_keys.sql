@@ -61,11 +61,16 @@
     {% elif kind is not string %}
         {% set choices = kind[:-1] | join(", ") ~ " or " ~ kind[-1] %}
         {{ return([value | lower, none if value | lower in kind else choices ~ ", not " ~ value]) }}
-    {% elif kind == "readings" %}
-        {% set given = value if value is mapping else {"": value} %}
-        {% set readings = dict(zip(outstage.all_folded(given | map("string")), given.values() | map("lower"))) %}
-        {% set wrong = readings.values() | reject("in", ["all", "changes"]) | join(", ") %}
-        {{ return([readings, wrong and "all, changes or {object: either}, not " ~ wrong]) }}
+    {% elif kind in ("readings", "shares") %}
+        {% set by_object = {} %}
+        {% for object, each in (value if value is mapping else {"": value}).items() %}
+            {% set checked, wanted = outstage.checked_value(
+                each, "share" if kind == "shares" else ["all", "changes"]
+            ) %}
+            {% if wanted %} {{ return([none, wanted ~ ". Give one value, or {object: value}"]) }} {% endif %}
+            {% do by_object.update({outstage.folded(object | string): checked}) %}
+        {% endfor %}
+        {{ return([by_object, none]) }}
     {% elif kind == "registry" %}
         {{ return([
             value,

@@ -33,7 +33,7 @@
 {# For a new table, every row is read, and any history is cast to the new shape. #}
 {% macro read_whole(run, load) %}
     {% set history = load.keeps_history and outstage.reshaped_history(
-        outstage.snapshot_table(run, load.stored.snapshot_name), outstage.fields_of(load.stored), load.layout
+        outstage.snapshot_table(run, load.stored.snapshot_name), load.old_fields, load.layout
     ) %}
     {{ return({
         "incoming": outstage.store(run, "incoming_rows", outstage.stage_rows(load.layout)),
@@ -50,9 +50,9 @@
     {% set layout, contest = load.layout, outstage.contested_rows(run, load, read) %}
     {% set history = {
         "rows": contest.stored,
-        "fields": outstage.fields_of(load.stored),
+        "fields": load.old_fields,
         "load_mode": load.stored.load_mode,
-        "blanks": fromjson(load.stored.hidden_names),
+        "blanks": load.once_hidden,
     } if load.keeps_history else none %}
     {% set select = outstage.settled_rows(contest.staged, history, layout, run.now) %}
     {% set settled = (
@@ -93,4 +93,28 @@
         "staged": read.incoming,
         "stored": outstage.rows_where(read.stored, is_recent) if load.is_in_place and only_adds else read.stored,
     }) }}
+{% endmacro %}
+
+{# A slice can be left as it is only where slices are written one by one, or where there is none yet. #}
+{% macro can_leave_out(load, read, client_ids) %}
+    {% set is_by_slice = read.clients or not (load.stored or load.layout.has_global_keys) %}
+    {{ return(is_by_slice and none not in client_ids and "" not in client_ids) }}
+{% endmacro %}
+
+{# A read or a change without these clients. A later call for the same load must name them again. #}
+{% macro leave_out(run, read, client_ids) %}
+    {% set given = outstage.load_rows(run, "held_ids", {"client_id": "text"}, client_ids | batch(1) | list) %}
+    {% set narrowed = dict(read) %}
+    {% for name in ["incoming", "added"] if name in read %}
+        {% do narrowed.update({
+            name: outstage.rows_where(read[name], "x__client_id not in (select client_id from " ~ given ~ " as held)")
+        }) %}
+    {% endfor %}
+    {% if read.clients %}
+        {# The stored rows are chosen by this work table. #}
+        {% do narrowed.update(
+            clients=outstage.store_clients(run, set(read.clients.ids).difference(client_ids) | sort)
+        ) %}
+    {% endif %}
+    {{ return(narrowed) }}
 {% endmacro %}

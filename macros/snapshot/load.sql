@@ -28,6 +28,7 @@
     layout           the object's, without the fields that all of them hide
     description      the snapshot that it calls for
     stored           the snapshot that it starts from, if any; is_in_place if that needs no new table
+    old_fields       that one's, under today's names; has_same_key if its key is today's
     keeps_history    whether stored rows that have left the stage stay; the undecided_segment has no setting for that
     is_withdrawn     whether a sharer is, or a segment whose history it would take over
 #}
@@ -42,7 +43,7 @@
         "name", "in", sharers | rejectattr("is_retired") | map(attribute="segment") | list
     ) | list %}
     {% set readings = [] %}
-    {% for each in segments %} {% do readings.append(outstage.stage_holds(each, name)) %} {% endfor %}
+    {% for each in segments %} {% do readings.append(outstage.setting_of(each.stage_holds, name)) %} {% endfor %}
 
     {% set is_reset, key_names = name in request.reset, given_layout.key_fields | map(attribute="folded") | sort %}
     {% set keeps_history = (
@@ -54,6 +55,7 @@
     {% set layout = dict(
         given_layout,
         fields=given_layout.fields | rejectattr("folded", "in", hidden) | list,
+        order=outstage.version_order(given_layout, outstage.orders_of(segments, name) | first | default([])),
         has_global_keys=(
             name in segment.global_keys and given_layout.has_client_id and given_layout.load_mode == "upsert"
         ),
@@ -66,7 +68,14 @@
         "key_names": tojson(key_names),
         "shape_hash": outstage.shape_of(layout.fields).shape_hash,
     } %}
+    {% set old_fields = (
+        outstage.renamed_fields(stored, segments, name, given_layout.fields) if stored.field_names else []
+    ) %}
+    {% set old_key = old_fields | selectattr("stored_as", "in", fromjson(stored.key_names or "[]")) %}
     {% set once_hidden = fromjson(stored.hidden_names) if keeps_history else [] %}
+    {% for old_name in once_hidden | list %}
+        {% do once_hidden.extend(outstage.later_names(segments, name, old_name)) %}
+    {% endfor %}
     {% set overlaps = segments | map(attribute="overlap_minutes") | list %}
     {% set is_bounded = (
         keeps_history and none not in readings + overlaps and not (request.is_full or layout.has_global_keys)
@@ -84,6 +93,9 @@
             hidden_names=tojson((hidden + once_hidden) | unique | sort),
         ),
         "stored": stored,
+        "old_fields": old_fields,
+        "has_same_key": not stored.key_names or old_key | map(attribute="folded") | sort == key_names,
+        "once_hidden": once_hidden,
         "is_in_place": (
             stored and stored.exists and stored.is_current and not is_reset and dict(stored, **form) == stored
         ),
@@ -107,23 +119,30 @@
 {% macro load_snapshot(run, load) %}
     {% set read = outstage.read_slices(run, load) if load.is_in_place else outstage.read_whole(run, load) %}
     {% if not read %} {{ return({"findings": [], "snapshot": load.stored}) }} {% endif %}
-    {# A rule takes longer to prepare than a small object takes to load. #}
-    {% if outstage.has_rows(read.incoming, outstage.is_faulty(load.layout)) %}
-        {{ return({"findings": outstage.check([outstage.row_problems(read.incoming, load.layout)])}) }}
+    {% set faulty = outstage.fetch(
+        "select distinct x__client_id from " ~ read.incoming ~ " where " ~ outstage.is_faulty(load.layout)
+    ).rows | map("first") | list %}
+    {% set findings = [] %}
+    {% if faulty %}
+        {% set problems = outstage.check([outstage.row_problems(read.incoming, load.layout)]) %}
+        {% if not outstage.can_leave_out(load, read, faulty) %} {{ return({"findings": problems}) }} {% endif %}
+        {% set problem = dict(problems[0], message=outstage.problem_list(problems)) %}
+        {% for client_id in faulty %} {% do findings.append(dict(problem, client_id=client_id)) %} {% endfor %}
+        {% set read = outstage.leave_out(run, read, faulty) %}
     {% endif %}
 
     {% set change = outstage.find_change(run, load, read) %}
-    {% set findings = outstage.judge_change(run, load, change) %}
+    {% do findings.extend(outstage.judge_change(run, load, change)) %}
     {% set held = outstage.problems_among(findings) | map(attribute="client_id", default=none) | list %}
-    {# A slice can be left out only where slices are written one by one. #}
-    {% if none in held or "" in held or (held and not change.clients) %}
+    {% if held and not outstage.can_leave_out(load, read, held) %}
         {% set of_object = [] %}
         {% for each in findings | unique(attribute="message", case_sensitive=true) %}
             {% do of_object.append(dict(each, client_id=none)) %}
         {% endfor %}
         {{ return({"findings": of_object}) }}
     {% endif %}
-    {{ return({"findings": findings, "snapshot": outstage.write_change(run, load, change, held)}) }}
+    {% set change = outstage.leave_out(run, change, held) if held else change %}
+    {{ return({"findings": findings, "snapshot": outstage.write_change(run, load, change)}) }}
 {% endmacro %}
 
 {# The statements that point the object at the snapshot, in its segment's fields, and end the sharers' withdrawal. #}

@@ -14,7 +14,7 @@
         "prefix": segment.prefix,
         "grain": outstage.all_folded(grain) | unique | sort,
         "global_keys": object_name in segment.global_keys,
-        "stage_holds": outstage.stage_holds(segment, object_name) or "changes",
+        "stage_holds": outstage.setting_of(segment.stage_holds, object_name) or "changes",
     })) }}
 {% endmacro %}
 
@@ -74,4 +74,13 @@
         {% endif %}
     {% endfor %}
     {{ return(none) }}
+{% endmacro %}
+
+{# The different order_by that these segments give an object. #}
+{% macro orders_of(segments, object_name) %}
+    {% set orders = [] %}
+    {% for segment in segments if segment.order_by.get(object_name, []) not in orders + [[]] %}
+        {% do orders.append(segment.order_by[object_name]) %}
+    {% endfor %}
+    {{ return(orders) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
-{# Writes a change in one transaction, except to the slices of the `held` clients, and returns the snapshot. #}
-{% macro write_change(run, load, change, held) %}
+{# Writes a change in one transaction, and returns the snapshot. #}
+{% macro write_change(run, load, change) %}
     {% set layout = load.layout %}
     {% if not load.is_in_place %}
         {% set snapshot = outstage.make_snapshot(run, load.description, change.added, layout.fields) %}
@@ -16,9 +16,7 @@
     {% endif %}
 
     {% set snapshot, table = load.stored, outstage.snapshot_table(run, load.stored.snapshot_name) %}
-    {% set clients = (
-        outstage.store_clients(run, set(change.clients.ids).difference(held) | sort) if held else change.clients
-    ) %}
+    {% set clients = change.clients %}
     {% set numbered = outstage.numbered_rows(
         outstage.rows_of(change.added, clients), outstage.rows_of(table, clients, is_snapshot=true), layout
     ) %}

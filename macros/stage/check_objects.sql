@@ -70,6 +70,9 @@
 {% macro layout_findings(segment, layout, was_split) %}
     {% set name, is_shared = layout.name, layout.name in segment.shared %}
     {% set findings = outstage.named_column_findings(layout, segment.grain.get(name, []), segment.hide.get(name, [])) %}
+    {% for term in segment.order_by.get(name, []) if not outstage.column_named(layout, term.column) %}
+        {% do findings.append(outstage.found("unknown_order_column", name, name=term.column)) %}
+    {% endfor %}
     {% for code, applies in {
         "lost_client_id": was_split and not layout.has_client_id and not is_shared,
         "shared_but_split": is_shared and layout.has_client_id,
@@ -98,15 +101,12 @@
 
 {# A column is named as in the stage or as in a workspace. A typo in `hide` must not expose the real one. #}
 {% macro named_column_findings(layout, grain, hidden) %}
-    {% set findings, by_name = [], {} %}
-    {% for column in (layout.columns if grain or hidden else []) %}
-        {% do by_name.update({column.get("folded_field"): column, column.folded: column}) %}
-    {% endfor %}
-    {% for name in grain if not by_name.get(outstage.folded(name), {}).get("field_name") %}
+    {% set findings = [] %}
+    {% for name in grain if not outstage.column_named(layout, name).field_name %}
         {% do findings.append(outstage.found("unknown_grain", layout.name, name=name)) %}
     {% endfor %}
     {% for name in hidden %}
-        {% set column = by_name.get(outstage.folded(name)) %}
+        {% set column = outstage.column_named(layout, name) %}
         {% if not column %}
             {% set nearest = outstage.nearest(name, layout.columns | map(attribute="name")) %}
             {% do findings.append(outstage.found("unknown_hidden_column", layout.name, name=name, nearest=nearest)) %}

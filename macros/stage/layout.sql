@@ -82,3 +82,21 @@
         "kind": "text",
     }) }}
 {% endmacro %}
+
+{# The column that the settings mean by a name, as the stage or a workspace has it. #}
+{% macro column_named(layout, name) %}
+    {% set folded = outstage.folded(name) %}
+    {{ return(
+        layout.columns | selectattr("folded", "eq", folded) | first
+        or layout.columns | selectattr("folded_field", "eq", folded) | first | default(none)
+    ) }}
+{% endmacro %}
+
+{# An order_by's terms, each with the `column` of the layout that it names. None if it cannot apply. #}
+{% macro version_order(layout, terms) %}
+    {% set order = [] %}
+    {% for term in terms %}
+        {% do order.append(dict(term, column=outstage.column_named(layout, term.column))) %}
+    {% endfor %}
+    {{ return(order if layout.load_mode == "upsert" and none not in order | map(attribute="column") else []) }}
+{% endmacro %}

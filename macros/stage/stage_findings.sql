@@ -34,11 +34,13 @@
     {% for object in segment.hide if object not in objects %}
         {% do findings.append(outstage.found("unknown_hidden_object", name, object=object)) %}
     {% endfor %}
-    {% set named = segment.shared + segment.grain | list + segment.global_keys + segment.stage_holds | select | list %}
-    {% for object in named | unique if object not in objects %}
-        {% do findings.append(
-            outstage.found("unknown_object", name, object=object, nearest=outstage.nearest(object, objects))
+    {% set keys = ["shared", "grain", "global_keys", "stage_holds", "max_shrink", "order_by", "renamed_columns"] %}
+    {% for key in keys %}
+        {% for object in segment[key] | unique if object and object not in objects %}
+            {% do findings.append(
+            outstage.found("unknown_object", name, key=key, object=object, nearest=outstage.nearest(object, objects))
         ) %}
+        {% endfor %}
     {% endfor %}
     {{ return(findings) }}
 {% endmacro %}

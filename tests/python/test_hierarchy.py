@@ -23,7 +23,7 @@ def test_a_parent_follows_its_descendants_and_loses_one_even_if_the_load_fails(p
 
     project.db.insert("out_orders", [("c-leaf", LATE, 1, "", "the key of top")])
     set_up(project, {**PAID, "solo": "top"}, None, load_as=load_as)
-    assert "mid/orders" in project.run().updated
+    assert "mid/orders" in project.run("--accept", "out_orders").updated
     assert order_ids(project, "top") == [1, 1, 2, 3, 4, 5, 6]
 
     break_stage(project)
@@ -58,7 +58,7 @@ def test_no_former_parent_keeps_a_childs_rows(duck, change):
 @pytest.mark.long
 def test_a_cycle_is_refused_and_an_outside_parent_gets_nothing(duck):
     set_up(duck, {**PAID, "top": "leaf"}, None)
-    assert "a cycle of leaf, mid, top" in duck.run(code=1).part["message"]
+    assert duck.run(code=1).part["message"].count("makes a cycle through") == 3
     assert duck.workspace_relations() == {}
 
     set_up(duck, {"top": None}, {"solo": "top"})

@@ -30,7 +30,8 @@ def test_one_future_date_hides_no_later_row(project):
     project.run()
 
     project.db.insert("out_t", [("elm", at("07:00"), False, key) for key in (*range(1, 501), 1000)])
-    result = project.run()
+    assert "[cp__id: 1000]" in project.run(code=1).failures["elm/t"]
+    result = project.run("--accept", "out_t")
 
     assert len(project.rows("elm.t")) == 502 and result.codes == {"future_versions"}
     assert project.db.value("select watermark from {s}.outstage_workspace_tables") == datetime(2026, 3, 5, 7)
@@ -135,21 +136,21 @@ def test_an_object_that_shrinks_warns_or_is_held_and_accepting_counts_once(proje
 
 
 @pytest.mark.long
-def test_deletions_a_new_shape_and_mangled_client_ids_shrink_an_object_too(duck):
-    for name in ("deleted", "reshaped", "mangled"):
+def test_a_new_shape_and_mangled_client_ids_shrink_an_object_too(duck):
+    for name in ("reshaped", "mangled"):
         duck.db.table(f"out_{name}", KEYED, [("elm", at("10:00"), False, key) for key in range(3)])
     duck.db.sql("alter table {s}.out_reshaped drop x__timestamp; alter table {s}.out_mangled drop x__timestamp")
     segment(duck)
     duck.run()
     before = data(duck)
 
-    duck.db.sql("update {s}.out_deleted set x__deleted = true; update {s}.out_mangled set x__client_id = 'ELM'")
+    duck.db.sql("update {s}.out_mangled set x__client_id = 'ELM'")
     duck.db.table("out_reshaped", "x__client_id text, other int", [])
 
     for words in (["--dry-run"], [], ["--full"], ["--workspace", "elm", "--workspace", "oak"]):
-        assert len(duck.run(*words, code=1).failures) == 6
+        assert len(duck.run(*words, code=1).failures) == 4
     assert data(duck) == before
-    assert "stage object named out_typo" in duck.cli("run", "--accept", "out_typo", code=2).stderr
+    assert "or workspace named out_typo" in duck.cli("run", "--accept", "out_typo", code=2).stderr
 
 
 def test_new_settings_are_checked_and_accept_cannot_stand_in_the_project(duck):

@@ -162,7 +162,7 @@ def test_a_faulty_row_is_traced_to_its_client_and_key_for_the_operator_alone(pro
     printed = " ".join((project.cli("run", code=1).stdout + project.cli("status").stdout).split())
 
     assert printed.count("the client 'oak'. One has the key [cp__id: 77, cp__mail: x??@oak.test]") == 2
-    assert "elm/" not in printed and printed.count("orders in 2 workspaces") == 2
+    assert "elm/" not in printed and printed.count("orders in 1 workspace") == 2
     assert "oak" not in str(project.rows("elm.export_summary"))
     project.command("erase", "out_orders", "--where", "cp__id=2", "--yes")
     assert "oak.test" not in str(

@@ -83,13 +83,13 @@ def test_a_load_that_the_two_readings_end_differently_holds_its_slice_until_one_
 
     for words in ([], ["--full"]):
         held = project.run(*words, code=1)
-        assert set(held.failures) == {f"elm/{name}" for name in DIFFERING}
+        assert set(held.failures) == {"oak/merged", *(f"elm/{name}" for name in DIFFERING)}
     assert "One has the key [cp__id: 2]. Set outstage_segments.c.stage_holds" in held.failures["elm/dropped"]
     assert held.parts["elm/dropped"]["code"] == "rows_left_stage"
     assert notes(project, "elm", DIFFERING) == before and project.rows("oak.dropped") == [(3, "c")]
 
     segment(project, stage_holds=reading)
-    project.run()
+    project.run(*["--accept", "out_merged"] * (reading == "changes"))
     assert notes(project, "elm", DIFFERING) == {name: case[outcome] for name, case in DIFFERING.items()}
     assert notes(project, "oak", ["merged"]) == {"merged": ["a", "b"]}
 

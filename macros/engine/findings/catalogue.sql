@@ -15,6 +15,7 @@
         ", and without {client_column} every workspace gets every row. Add that column, or if the object is meant for"
         " everyone list it under outstage_segments.{segment}.shared."
     ) %}
+    {% set allow_losses = "If that is usual for it, set outstage_segments.{segment}.max_shrink to {{subject}: 1}." %}
     {% set copy = "The state in {subject} is a clone or copy: " %}
     {% set detach = "Nothing was changed. To give it workspaces of its own: dbt run-operation outstage.detach_state" %}
     {% set adopt = ". If it is the original, moved or renamed on purpose: dbt run-operation outstage.adopt_state" %}
@@ -33,6 +34,8 @@
             copy ~ "it has the workspace {schema}, which this target would name {target_schema}.", detach, adopt],
         "lost_table": ["failure", lost],
         "lost_summary": ["failure", lost],
+        "failed_test": ["hold", "the test {test} of what it reads failed at {since}, and has not passed since."
+            " Mend the rows and build again."],
         "warehouse_error": ["failure", "{action} failed:", "{error:error}"],
     } %}
 
@@ -69,6 +72,7 @@
             " once their 90 minutes have passed."],
         "removed_dataset": ["warning", "The dataset {subject} has left the settings but holds {count:event}, which"
             " count twice after a rename. To remove them: " ~ delete_all],
+        "not_delivered": ["warning", "No events were sent: deliver is set, but only outstage run sends them."],
         "unknown_ids": ["warning", "{subject} has no event for {item_count:ID}: {items}."],
         "unknown_label": ["warning", "{subject} has no event or skipped row with that label, so nothing was deleted."
             " Check the key and the value: both are case-sensitive, and only LABELS is searched."],
@@ -92,8 +96,9 @@
             "the client ID {id:id} is not 1 to 255 printable characters. Map it to a valid ID, in the stage too."],
         "invalid_workspace_id": ["failure",
             "the workspace ID {id:id} is not 1 to 255 letters, digits and _. Rename it."],
-        "repeated_workspace_id": ["failure", "the workspace ID {id} is used twice, whatever the letter case. Give each"
-            " client its own workspace_id.", "The clients are {one:id} and {other:id}."],
+        "repeated_workspace_id": ["failure", "the workspace ID {id} is used twice, whatever the letter case.",
+            "It is in {count:row}.", "List each client once, with its own workspace_id.",
+            "The clients are {one:id} and {other:id}."],
         "repeated_client_id": ["failure", "the client ID {id:id} belongs to both {one} and {other}. Keep one."],
         "repeated_schema": ["failure",
             "{one} and {other} would share the schema {schema}. Make generate_schema_name use"
@@ -108,7 +113,9 @@
             " each other's rows. Give each a share of its own."],
         "conflicting_lifecycle": ["failure", "the life-cycle hierarchy gives {id} two client IDs. Keep one."],
         "hierarchy_cycle": ["failure",
-            "parent_workspace_id makes a cycle of {items}. Clear the parent of the one that is on top."],
+            "parent_workspace_id makes a cycle through {id}. Clear the parent of the one that is on top."],
+        "ambiguous_parent": ["failure", "the parent of {id}, {parent:id}, is ambiguous: it may be the workspace {one}, or"
+            " the client of {other}. Give one of those two workspace IDs exactly."],
         "hierarchy_too_deep": ["failure",
             "more than {most} levels lie below {id}, or they form a cycle. Flatten the hierarchy."],
         "hierarchy_too_wide": ["failure", "{id} has more than {most} descendants. Split it into several parents."],
@@ -154,14 +161,14 @@
             "The model {model} is not distributed: it is no table or view of {schema}"
             " whose name starts with {prefix}."],
         "unknown_object": ["warning",
-            "shared, grain, global_keys or stage_holds names {object}, which is not in the stage.",
+            "{key} names {object}, which is not in the stage.",
             "Did you mean {nearest}?"],
         "nothing_published": ["warning", "Nothing was published:",
             "load_as is none, and only {command} writes files.",
             "load_as is none, and the target {unlisted} is not among files.targets.",
             "the target {target} is not among the segment's targets, so the stage is only checked.",
             "No new data goes to its {left:workspace} here."],
-        "files_not_written": ["warning", "No files were written:",
+        "files_not_written": ["warning", "No files were written:", "files is set, but only {command} writes them.",
             "the target {unlisted} is not among files.targets. Add it there if it should write them.",
             "no workspace of {unplaced} has a location. Give files a url, or the registry a files_url.",
             "the registry has a files_url, but {unset} has no files. Give the segment files: {targets: [prod]}."],
@@ -186,6 +193,9 @@
         "repeated_field_name": ["failure", "the columns {one} and {other} would both be named {name}. Rename one."],
         "no_fields": ["failure", "it has no column to publish. Add one."],
         "unknown_grain": ["failure", "its grain names {name}, which is no column of it. Correct the grain."],
+        "unknown_order_column": ["failure", "order_by names {name}, which is no column of it. Correct order_by."],
+        "conflicting_orders": ["failure",
+            "the segments {segments} share its snapshot, and differ in its order_by. Give them the same."],
         "unknown_hidden_column": ["failure", "hide names {name}, which is no column of it.", "Did you mean {nearest}?",
             "Correct or remove it."],
         "hidden_key": ["failure",
@@ -232,15 +242,24 @@
         "rows_left_stage": ["hold", "its stage no longer has {count:row} that it has loaded.", "One has the key"
             " {key:key}.", "Set outstage_segments.{segment}.stage_holds to all if such rows should go, or to changes if"
             " they should stay."],
-        "object_shrinks": ["hold", "this load takes {rows} from {old} to {new}, a loss of more than {most}."],
+        "object_shrinks": ["hold", "this load takes {rows} from {old} to {new}, a loss of more than {most}.", allow_losses],
+        "client_emptied": ["hold", "this load takes all {rows:row} from {clients:client}, such as {id:id}.",
+            allow_losses],
+        "rows_change_hands": ["hold", "of the {added:row} that this load adds, {count} would go to another client than"
+            " the one that had them, as after a wrong join. They come from {owners:client}.",
+            "One is of the client {id:id}.", "One has the key {key:key}."],
+        "key_gains_owner": ["hold", "each key has had one client, and this load gives {count:key} to several, as a"
+            " wrong join would.", "One has the key {key:key}.", "If such rows have moved, so that their former client"
+            " must lose them, set outstage_segments.{segment}.global_keys to [{subject}]."],
+        "tied_versions": ["hold", "its stage has differing versions of {count:key} at one time.", "One has the key"
+            " {key:key}.", "To say which is the newest, set outstage_segments.{segment}.order_by, as in"
+            " {{subject}: seq desc}."],
         "history_altered": ["hold", "casting {name} from {old} to {new} would change {count:value} in its history."],
-        "history_column_dropped": ["hold", "this load drops the column {name} from its history, for good."],
+        "history_column_dropped": ["hold", "this load drops the column {name} from its history, for good.",
+            "If it was renamed, set outstage_segments.{segment}.renamed_columns, as in {{subject}: {{name}: {new}}}."],
         "history_retyped": ["warning", "its history's column {name} was cast from {old} to {new}."],
-        "moved_keys": ["warning", "each key had one client until now, and several hold {count:key}. If a row moved, its"
-            " former client still has it: list the object under outstage_segments.{segment}.global_keys."],
-        "future_versions": ["warning",
-            "{count:row} did not load, since the stage has a version dated as late as {time}."
-            " If that date is wrong, correct it there."],
+        "future_versions": ["hold", "{count:row} would not load, since the stage has a version dated as late as {time}.",
+            "One has the key {key:key}.", "If that date is wrong, correct it there."],
         "unregistered_clients": ["warning", "no workspace for {rows:row} of {clients:unregistered client}, such as"
             " {id:id}. See outstage_unregistered_clients."],
     } %}
@@ -250,6 +269,8 @@
             "The workspace has no client ID, and {object} has x__client_id. Give it a client_id in the registry."],
         "share_not_revoked": ["failure", "The share {share} is still granted the workspace {other}. Mend that"
             " workspace's registry or its revoke, and run again."],
+        "handover": ["hold", "The {place} would pass from the client {old:id} to {new:id}, of the workspace {subject}."
+            " Whoever could read it before may still, so it gets no rows yet."],
         "foreign_table": ["failure",
             "{subject}.{identifier} exists and Outstage did not create it. Drop or rename it."],
         "missing_table": ["failure", "{subject}/{table} is missing"],
@@ -284,5 +305,14 @@
 
 {# The codes that only warn under strict: false. #}
 {% macro lenient_codes() %}
-    {{ return(["model_in_workspace", "padded_client_id", "not_listed_as_shared", "history_column_dropped"]) }}
+    {{ return([
+        "model_in_workspace", "padded_client_id", "not_listed_as_shared", "history_column_dropped", "future_versions",
+        "rows_change_hands", "key_gains_owner", "tied_versions", "client_emptied", "handover",
+    ]) }}
+{% endmacro %}
+
+{# A condition: the code in this column is a hold's. #}
+{% macro is_held(column) %}
+    {% set codes = outstage.catalogue() | dictsort | selectattr("1.0", "eq", "hold") | map("first") %}
+    {{ return("coalesce(" ~ outstage.is_in(column, codes) ~ ", false)") }}
 {% endmacro %}

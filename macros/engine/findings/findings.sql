@@ -22,9 +22,6 @@
 #}
 {% macro check(rules, inputs={}) %}
     {% set select %}
-        {% for name, relation in inputs.items() %}
-            {{ "with" if loop.first else "," }} {{ name }} as (select * from {{ relation }} as given)
-        {% endfor %}
         select
             code,
             subject,
@@ -40,7 +37,7 @@
         order by subject, code, facts, client_id
     {% endset %}
     {% set findings = [] %}
-    {% for code, subject, client_id, facts, count, items in outstage.fetch(select).rows %}
+    {% for code, subject, client_id, facts, count, items in outstage.fetch(outstage.with_inputs(select, inputs)).rows %}
         {% set listed = items and items ~ (" and {:,} more".format(count - 5) if count > 5 else "") %}
         {% do findings.append(
             outstage.found(code, subject, client_id=client_id, item_count=count, items=listed, **fromjson(facts))
@@ -99,11 +96,9 @@
 
 {# The findings after --accept, which lasts for one command. A hold that stays says how `command` would pass it. #}
 {% macro after_accepting(run, findings, name, command) %}
-    {% set advice = " Nothing was changed. If that is meant, let it through once: " ~ command ~ " --accept " ~ name ~ (
-        " , or dbt build --vars '{outstage_accept: [" ~ name ~ "]}'" if not run.catch
-    ) %}
     {% set judged = [] %}
     {% for each in findings %}
+        {% set advice = outstage.accepting_advice(run, each.code, name, command) if each.severity == "hold" %}
         {% if each.severity != "hold" %} {% do judged.append(each) %}
         {% elif outstage.is_accepted(run, name) %} {% do judged.append(dict(each, severity="warning")) %}
         {% else %} {% do judged.append(dict(each, message=each.message ~ advice)) %}
@@ -113,3 +108,16 @@
 {% endmacro %}
 
 {% macro is_accepted(run, name) %} {{ return(outstage.folded(name) in run.settings.accepted) }} {% endmacro %}
+
+{% macro accepting_advice(run, code, name, command) %}
+    {% set is_plain = modules.re.fullmatch("[A-Za-z_][\\w-]*", name) and fromyaml(name) == name %}
+    {% set in_shell = name if is_plain else "'" ~ name.replace("'", "'\\''") ~ "'" %}
+    {% set in_yaml = name if is_plain else tojson(name).replace("'", "'\\''") %}
+    {# dbt build would run the failing test again. #}
+    {% set for_dbt = " , or dbt {} --vars '{{outstage_accept: [{}]}}'".format(
+        "run" if code == "failed_test" else "build", in_yaml
+    ) %}
+    {{ return("{} If that is meant, let it through once: {} --accept {}{}".format(
+        "" if code == "handover" else " Nothing was changed.", command, in_shell, "" if run.catch else for_dbt
+    )) }}
+{% endmacro %}

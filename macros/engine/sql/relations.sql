@@ -58,3 +58,11 @@
         ) as placed
     where x__place = 1
 {% endmacro %}
+
+{# A select that has no WITH of its own, and can read each of `inputs`, relations, by its name. #}
+{% macro with_inputs(select, inputs) %}
+    {% for name, relation in inputs.items() %}
+        {{ "with" if loop.first else "," }} {{ name }} as (select * from {{ relation }} as given)
+    {% endfor %}
+    {{ select }}
+{% endmacro %}

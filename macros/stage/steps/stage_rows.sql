@@ -3,28 +3,58 @@
     its table of deletions are versions with x__deleted, and only their key.
 #}
 {% macro stage_rows(layout) %}
+    {% set rows %}
+        select
+            {{ outstage.control_values(layout.controls) }}
+            {% for field in layout.fields %}, stage.{{ field.source.sql }} as {{ field.sql }} {% endfor %}
+            {% for term in layout.order %}, stage.{{ term.column.sql }} as x__order_{{ loop.index }} {% endfor %}
+        from {{ layout.relation }} as stage
+        {% if layout.deletions %}
+            union all
+            select
+                {{ outstage.control_values(dict(layout.deletions.controls, x__deleted={"sql": "true"})) }}
+                {% for field in layout.fields %}
+                    {% set key = layout.deletions.fields | selectattr("folded", "eq", field.folded) | first %},
+                    {{ (
+                        outstage.retyped(key.source.sql, key.data_type, field) if field in layout.key_fields else "null"
+                    ) }}
+                {% endfor %}
+                {% for term in layout.order %}
+                    {% set own = outstage.column_named(
+                        layout.deletions, term.column.folded_field or term.column.folded
+                    ) %}
+                    , {{ own.sql if own else "null" }}
+                {% endfor %}
+            from {{ layout.deletions.relation }} as deletions
+        {% endif %}
+    {% endset %}
     select {{ outstage.row_columns(layout, outstage.row_hash(layout.fields) ~ " as x__hash") }}
+    from ({{ outstage.first_in_order(rows, layout) if layout.order else rows }}) as staged
+{% endmacro %}
+
+{#
+    Of a key's versions with one time, those that order_by puts first. Choosing here lets it name a hidden column, and
+    makes a new order a change of the stage. Where a key has one owner, it also decides between clients' live versions.
+#}
+{% macro first_in_order(rows, layout) %}
+    {% set order = [] %}
+    {% set moment = outstage.key_of(layout, "versions", across_clients=true) + ["x__timestamp", "x__nanoseconds"] %}
+    {% for term in layout.order %}
+        {% set column = "x__deleted" if term.column.control == "x__deleted" else "x__order_" ~ loop.index %}
+        {% do order.append(column ~ " " ~ term.order) %}
+    {% endfor %}
+    {% set rank = "rank() over (partition by {}, {} order by {})" %}
+    {% set moment, order = moment | join(", "), order | join(", ") %}
+    select *
     from
         (
             select
-                {{ outstage.control_values(layout.controls) }}
-                {% for field in layout.fields %}, stage.{{ field.source.sql }} as {{ field.sql }} {% endfor %}
-            from {{ layout.relation }} as stage
-            {% if layout.deletions %}
-                union all
-                select
-                    {{ outstage.control_values(dict(layout.deletions.controls, x__deleted={"sql": "true"})) }}
-                    {% for field in layout.fields %}
-                        {% set key = layout.deletions.fields | selectattr("folded", "eq", field.folded) | first %},
-                        {{ (
-                            outstage.retyped(key.source.sql, key.data_type, field)
-                            if field in layout.key_fields
-                            else "null"
-                        ) }}
-                    {% endfor %}
-                from {{ layout.deletions.relation }} as deletions
-            {% endif %}
-        ) as staged
+                *,
+                {{ rank.format(moment, "x__client_id", order) }} as x__rank,
+                {{ rank.format(moment, "x__deleted", order) if layout.has_global_keys else 1 }} as x__claim
+            from ({{ rows }}) as versions
+        ) as ranked
+    where x__rank = 1 and (x__deleted or x__claim = 1)
 {% endmacro %}
 
 {% macro control_values(controls) -%}

@@ -4,17 +4,14 @@ models:
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
-  - name: step_moved_keys
-    description: The step moved_keys.
+  - name: step_tied_versions
+    description: The step tied_versions.
     config: *step
   - name: step_outranked_rows
     description: The step outranked_rows, on 10 March.
     config: *step
   - name: step_rows_left_stage
     description: The step rows_left_stage.
-    config: *step
-  - name: step_shrinkage
-    description: The step shrinkage.
     config: *step
 
 unit_tests:
@@ -34,34 +31,37 @@ unit_tests:
         - {code: history_altered, facts: '{"name":"id","old":"VARCHAR","new":"BIGINT","count":1}'}
         - {code: history_altered, facts: '{"name":"amount","old":"DOUBLE","new":"BIGINT","count":1}'}
 
-  - name: a_key_that_gains_a_second_owner_is_told_and_one_that_moves_is_not
-    model: step_moved_keys
+  - name: only_differing_versions_at_the_newest_time_tie_and_not_once_one_is_stored
+    model: step_tied_versions
     config: *test
     given:
-      - input: ref('input_snapshot')
-        format: sql
-        rows: select *, false as x__deleted from (values ('elm', 1), ('elm', 2)) as given(x__client_id, id)
-      - &row_changes
-        input: ref('step_row_changes')
+      - input: ref('step_stage_rows')
         format: sql
         rows: |
-          select *, false as x__deleted
-          from (values ('oak', 1, true), ('elm', 2, false), ('oak', 2, true)) as given(x__client_id, id, x__is_added)
-    expect:
-      rows: [{code: moved_keys, facts: '{"count":1,"segment":"shops"}'}]
-
-  - name: keys_that_clients_already_share_may_gain_owners
-    model: step_moved_keys
-    config: *test
-    given:
+          select *, timestamp '2026-03-01' as x__timestamp, 1 as id, hash(note) as x__hash
+          from (values
+            ('live', 2, false, 'a'), ('live', 2, false, 'b'),
+            ('deleted', 2, false, 'a'), ('deleted', 2, true, 'a'),
+            ('equal', 2, false, 'a'), ('equal', 2, false, 'a'),
+            ('deletions', 2, true, 'a'), ('deletions', 2, true, 'b'),
+            ('older', 1, false, 'a'), ('older', 1, false, 'b'), ('older', 2, false, 'c'),
+            ('stored', 2, false, 'a'), ('stored', 2, false, 'b')
+          ) as given(x__client_id, x__nanoseconds, x__deleted, note)
+      - input: ref('step_settled_rows')
+        format: sql
+        rows: |
+          select unnest(['live', 'deleted', 'equal', 'deletions', 'older', 'stored']) as x__client_id, 1 as id,
+            timestamp '2026-03-01' as x__timestamp, 2 as x__nanoseconds
       - input: ref('input_snapshot')
         format: sql
         rows: |
-          select *, false as x__deleted
-          from (values ('elm', 1), ('elm', 2), ('elm', 3), ('oak', 3)) as given(x__client_id, id)
-      - *row_changes
+          select *, timestamp '2026-03-01' as x__timestamp, 2 as x__nanoseconds, false as x__deleted, 1 as id,
+            hash(note) as x__hash
+          from (values ('stored', 'b'), ('live', 'neither')) as given(x__client_id, note)
     expect:
-      rows: []
+      rows:
+        - {code: tied_versions, client_id: live, facts: '{"count":2,"key":"cp__id: 1","segment":"shops"}'}
+        - {code: tied_versions, client_id: deleted, facts: '{"count":2,"key":"cp__id: 1","segment":"shops"}'}
 
   - name: only_a_row_that_loses_to_a_version_over_a_day_ahead_is_told
     model: step_outranked_rows
@@ -85,7 +85,10 @@ unit_tests:
             ('elm', timestamp '2026-03-11', 2)
           ) as given(x__client_id, x__timestamp, id)
     expect:
-      rows: [{code: future_versions, facts: '{"count":1,"time":"2026-03-20T00:00:00.000000Z"}'}]
+      rows:
+        - code: future_versions
+          client_id: elm
+          facts: '{"count":1,"time":"2026-03-20T00:00:00.000000Z","key":"cp__id: 1"}'
 
   - name: each_client_whose_rows_depend_on_stage_holds_is_held
     model: step_rows_left_stage
@@ -132,47 +135,3 @@ unit_tests:
             'same' as note, 0 as x__nanoseconds, hash(id, note) as x__hash
     expect:
       rows: []
-
-  - name: an_object_may_lose_half_of_its_rows
-    model: step_shrinkage
-    config: *test
-    given:
-      - &slices
-        input: ref('outstage_slices')
-        rows: [{client_id: elm, row_count: 4}]
-      - &row_changes_2
-        input: ref('step_row_changes')
-        format: sql
-        rows: select 'elm' as x__client_id, false as x__deleted, false as x__is_added from range(2)
-      - &workspaces
-        input: ref('outstage_workspaces')
-        rows: [{segment: shops, client_id: elm}]
-    expect:
-      rows: []
-
-  - name: max_shrink_sets_the_share_that_may_go
-    model: step_shrinkage
-    config: *test
-    overrides:
-      vars: {max_shrink: 0.25}
-    given:
-      - *slices
-      - *row_changes_2
-      - *workspaces
-    expect:
-      rows: [{code: object_shrinks, facts: '{"rows":"its rows","old":4,"new":2,"most":"max_shrink (0.25)"}'}]
-
-  - name: rows_that_pass_to_an_unregistered_client_count_as_lost
-    model: step_shrinkage
-    config: *test
-    given:
-      - *slices
-      - input: ref('step_row_changes')
-        format: sql
-        rows: |
-          select 'elm' as x__client_id, false as x__deleted, false as x__is_added from range(3)
-          union all select 'ELM', false, true from range(3)
-      - *workspaces
-    expect:
-      rows:
-        - {code: object_shrinks, facts: '{"rows":"its rows that have a workspace","old":4,"new":1,"most":"half"}'}

@@ -1,5 +1,2 @@
-{% set removed = outstage.rows_where(ref("step_row_changes"), "not x__is_added") %}
-{% set added = outstage.rows_where(ref("step_row_changes"), "x__is_added") %}
-{{ outstage.shrinkage(
-    ref("outstage_slices"), removed, added, ref("outstage_workspaces"), "orders", var("max_shrink", none)
-) }}
+{% set layout = {"name": "orders", "has_client_id": true} %}
+{{ outstage.shrinkage(ref("step_slice_counts"), ref("outstage_workspaces"), layout, var("max_shrink", none), "shops") }}
