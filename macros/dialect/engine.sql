@@ -41,6 +41,16 @@
 {% endmacro %}
 {% macro default__outstage_cancel_statement(session_id) %} {{ return(none) }} {% endmacro %}
 
+{# Where a lease is needed: this session's ID. #}
+{% macro session_id() %} {{ return(adapter.dispatch("outstage_session_id", "outstage")()) }} {% endmacro %}
+{% macro default__outstage_session_id() %} {{ return(none) }} {% endmacro %}
+
+{# The statements that take every grant on a schema, future ones too, from all but its owner and this session's role. #}
+{% macro schema_revokes(database, schema) %}
+    {{ return(adapter.dispatch("outstage_schema_revokes", "outstage")(database, schema)) }}
+{% endmacro %}
+{% macro default__outstage_schema_revokes(database, schema) %} {{ return([]) }} {% endmacro %}
+
 {# The statements that make the current schema current again, where CREATE SCHEMA changes it. #}
 {% macro schema_restorers() %} {{ return(adapter.dispatch("outstage_schema_restorers", "outstage")()) }} {% endmacro %}
 {% macro default__outstage_schema_restorers() %} {{ return([]) }} {% endmacro %}

@@ -84,3 +84,8 @@
         {"snowflake_share": "null", "is_granted": "false"},
     )]) }}
 {% endmacro %}
+
+{# Whoever was granted a schema, by hand too, was granted the last client's. #}
+{% macro clear_statements(run, row) %}
+    {{ return(outstage.schema_revokes(run.home[0], row.schema_name)) }}
+{% endmacro %}

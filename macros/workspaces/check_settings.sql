@@ -3,7 +3,9 @@
     segment:
     stage              see find_stage
     registry_problems  what keeps its registry from being applied
-    findings           those, and all else about the segment as a whole
+    problems           those, and all else that stops the segment as a whole
+    stops              what stops only one of its entries
+    findings           all of these, and the warnings
 #}
 {% macro check_settings(run) %}
     {% if "checked" in run.done %} {{ return(run.done.checked) }} {% endif %}
@@ -30,18 +32,34 @@
     {% if outstage.segments_with(run, "hierarchy", true) %}
         {% do rules.append(outstage.hierarchy_problems(registry, outstage.nested(outstage.lineage(registry)))) %}
     {% endif %}
-    {% set all = (
-        outstage.check(rules, {registry: outstage.registry_relation(run)}) + outstage.read_registries(run).warnings
+    {% set standing = outstage.nested(
+        outstage.standing_entries(outstage.registry_relation(run), run.state.workspaces)
     ) %}
+    {% set all = outstage.check(rules, {registry: standing}) + outstage.read_registries(run).warnings %}
+    {% set entry_codes = (
+        outstage.problems_among(all) | selectattr("item_count") | map(attribute="code") | unique | list
+    ) %}
+    {% set refused = outstage.refuse_entries(run, standing, rules, entry_codes) if entry_codes else {} %}
 
-    {% set checked, exposures = {}, ["model_is_workspace_table", "model_in_workspace", "targets_required"] %}
+    {# These do not keep a registry from being applied, so its handovers and revokes are made. #}
+    {% set checked, exposures = {}, ["model_is_workspace_table", "model_in_workspace"] %}
     {% for name, segment in run.settings.segments.items() %}
         {% set own = outstage.waived(
             all | selectattr("subject", "eq", name), [] if segment.strict else outstage.lenient_codes()
         ) %}
+        {% set whole, stops = [], refused.get(name, []) | list %}
+        {% for each in outstage.problems_among(own) if not (each.item_count and name in refused) %}
+            {% if each.code in exposures %}
+                {% do stops.append(dict(each, workspace_id=each.id, schema_name=each.schema, table_name="registry")) %}
+            {% else %} {% do whole.append(each) %}
+            {% endif %}
+        {% endfor %}
+        {% set registry_problems = whole | rejectattr("code", "eq", "targets_required") | list %}
         {% do checked.update({name: {
             "stage": stages[name],
-            "registry_problems": outstage.problems_among(own | rejectattr("code", "in", exposures)),
+            "registry_problems": registry_problems,
+            "problems": registry_problems or whole + outstage.problems_among(stages[name].findings),
+            "stops": stops,
             "findings": own + stages[name].findings,
         } }) %}
     {% endfor %}
@@ -75,11 +93,25 @@
     {{ return(outstage.check_objects(run, segment, stage, clients, once_split)) }}
 {% endmacro %}
 
+{# A failed test holds each object that reads what it tests. One of a registry holds them all. #}
+{% macro object_test_holds(run, segment) %}
+    {% if not outstage.failed_tests(run) %} {{ return([]) }} {% endif %}
+    {% set command, findings = "outstage run " ~ segment.name, [] %}
+    {% set of_registry = outstage.test_holds(run, segment.name, outstage.origin_ids(segment), command) %}
+    {% for name, object in outstage.check_settings(run)[segment.name].stage.objects.items() %}
+        {% set node_ids = object.models | map(attribute="node.unique_id") | list %}
+        {% for each in of_registry + outstage.test_holds(run, name, node_ids, command) %}
+            {% do findings.append(dict(each, subject=name)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(findings) }}
+{% endmacro %}
+
 {# Reads the stage's client IDs, but only where a registry's are numbers and an object's are text. #}
 {% macro check_numeric_ids(run, segment, layouts) %}
     {% set read, findings = outstage.read_registries(run), [] %}
     {% set has_numbers = (
-        (read.entries + read.lifecycle) | selectattr(0, "eq", segment.name) | map("last") | select | list
+        (read.entries + read.lifecycle) | selectattr("segment", "eq", segment.name) | selectattr("is_numeric") | list
     ) %}
     {% for layout in layouts.values()
         if has_numbers and not findings and layout.has_client_id and layout.controls.x__client_id.kind == "text" %}

@@ -39,6 +39,11 @@
         run, [snapshot] if snapshot.segment else readers + sharers, fromjson(snapshot.key_names or "[]")
     ) %}
     {% set fields = outstage.fields_of(snapshot) if hidden else [] %}
+    {# A kept snapshot has a renamed column under its old name. #}
+    {% for field in fields if snapshot.segment and field.folded not in fromjson(snapshot.key_names or "[]") %}
+        {% set later = outstage.later_names(run.settings.segments.values(), snapshot.object_name, field.folded) %}
+        {% do hidden.append(field.folded) if later | select("in", hidden) | list %}
+    {% endfor %}
     {% set shown = fields | rejectattr("folded", "in", hidden) | list %}
     {% set changes = {"hidden_names": tojson((hidden + fromjson(snapshot.hidden_names)) | unique | sort)} %}
     {% if shown and shown != fields %}

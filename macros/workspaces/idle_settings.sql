@@ -22,6 +22,7 @@
             "files_not_written",
             {"unplaced": name},
         ],
+        [not (is_runner or is_schemaless) and segment.writes_files, "files_not_written", {"command": "outstage run"}],
         [is_runner and has_own_urls and not segment.files, "files_not_written", {"unset": name}],
         [is_schemaless and segment.workspace_summary, "summary_without_schema", {}],
     ] if applies %}

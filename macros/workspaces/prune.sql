@@ -2,7 +2,7 @@
     Drops retired workspaces and objects, and returns what it found and its `failures`. In a dry run it only lists.
     With a `choice`, it drops only what those workspaces have left behind, and no object.
 #}
-{% macro prune(run, choice) %}
+{% macro prune_retired(run, choice) %}
     {% set state = run.state %}
     {% set is_chosen = outstage.is_chosen(choice) %}
     {% set failures = outstage.apply_sound_settings(run).failures %}
@@ -58,10 +58,13 @@
 
 {# apply_settings, for a command that must not take an untrustworthy registry or stage for an empty one. #}
 {% macro apply_sound_settings(run) %}
+    {% do outstage.require_sound_segments(run) %} {{ return(outstage.apply_settings(run)) }}
+{% endmacro %}
+
+{% macro require_sound_segments(run) %}
     {% for name in outstage.segments_with(run, "publishes", true) %}
         {% do outstage.fail_on(outstage.check_settings(run)[name].findings, "Segment " ~ name) %}
     {% endfor %}
-    {{ return(outstage.apply_settings(run)) }}
 {% endmacro %}
 
 {# A condition on a workspace or a location. `choice` is none for all, or has `workspaces` or a `client_id`. #}
@@ -81,7 +84,18 @@
 
 {% macro forget_retired(run, retired_tables, choice) %}
     {% set state, is_pruned = run.state, "is_retired and " ~ outstage.is_chosen(choice) %}
-    {% set is_forgotten = "false" if choice else "is_retired" %}
+    {# The runner has deleted an object's files by now. Under plain dbt the object stays listed until it does. #}
+    {% set is_forgotten %}
+        {{ "false" if choice else "is_retired" }}
+        {% if not run.catch %}
+            and segment || '/' || table_name not in (
+                select locations.segment || '/' || files.table_name
+                from {{ state.files }} as files
+                inner join {{ state.locations }} as locations on files.location = locations.location
+                where files.table_name is not null
+            )
+        {% endif %}
+    {% endset %}
     {% set objects = outstage.rows_where(state.objects, is_forgotten) %}
     {% set workspaces = outstage.rows_where(state.workspaces, is_pruned) %}
     {% set statements = [] %}

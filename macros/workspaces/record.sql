@@ -45,6 +45,7 @@
             where is_new
         {% endset %}
         {% do outstage.transaction([
+            outstage.remember_changed_places(run, changes),
             outstage.update_listed(table, changes, ["schema_name"], outstage.taken_from("done", updated)),
             outstage.insert_select(table, outstage.state_columns("workspaces"), new_rows),
         ]) %}

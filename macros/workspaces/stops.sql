@@ -8,21 +8,33 @@
     {% set stops = [] %}
     {% for name, problems in outstage.problems_among(loaded.findings) | groupby("subject", case_sensitive=true)
         if name in objects %}
+        {% set problems = problems | sort(attribute="severity") %}
         {% set whole = problems | rejectattr("client_id") | list %}
-        {% set stop = dict(
-            (whole or problems)[0],
-            message=name ~ ": " ~ outstage.problem_list(whole or problems[:1]),
-            schema_name=none,
-            table_name=objects[name].table_name,
-            stops_files=true,
-        ) %}
-        {% if whole %} {% do stops.append(stop) %}
+        {% set place = {"stage_object": name, "table_name": objects[name].table_name, "stops_files": true} %}
+        {% if whole %}
+            {% do stops.append(
+                dict(whole[0], message=name ~ ": " ~ outstage.problem_list(whole), schema_name=none, **place)
+            ) %}
         {% else %}
-            {% set held = outstage.store_clients(run, problems | map(attribute="client_id") | list).table %}
-            {% for schema_name in outstage.fetch(
-                outstage.held_places(wanted, run.state.workspaces, held, stop.table_name)
-            ).rows | map("first") %}
-                {% do stops.append(dict(stop, schema_name=schema_name, workspace_id="unregistered")) %}
+            {% set held = outstage.load_rows(
+                run,
+                "held_clients",
+                {"client_id": "text", "problem_number": "integer"},
+                zip(problems | map(attribute="client_id"), range(problems | length)) | map("list") | list,
+            ) %}
+            {% for schema_name, number in outstage.fetch(
+                outstage.held_places(wanted, run.state.workspaces, held, place.table_name)
+            ).rows %}
+                {% set problem = problems[number | int] %}
+                {% do stops.append(
+                    dict(
+                        problem,
+                        message=name ~ ": " ~ problem.message,
+                        schema_name=schema_name,
+                        workspace_id="unregistered",
+                        **place,
+                    )
+                ) %}
             {% endfor %}
         {% endif %}
     {% endfor %}
@@ -30,6 +42,15 @@
         {% do stops.append(dict(problem, schema_name=problem.subject, table_name=problem.table)) %}
     {% endfor %}
     {{ return(stops) }}
+{% endmacro %}
+
+{# A faulty entry of the registry stops its workspace, if it has one. `chosen` are the only IDs that the run is for. #}
+{% macro stopped_entries(stops, chosen) %}
+    {% set own = [] %}
+    {% for stop in stops if not chosen or stop.workspace_id | lower in chosen %}
+        {% do own.append(dict(stop, stops_workspace=true, stops_files=true)) %}
+    {% endfor %}
+    {{ return(own) }}
 {% endmacro %}
 
 {% macro stop_columns() %}
@@ -51,15 +72,11 @@
     {% set stops = {} %}
     {% for problem in problems %}
         {% set table_name = none if by_scope and problem.stops_workspace else problem.table_name %}
-        {% do stops.setdefault(
+        {% set stop = stops.setdefault(
             (problem.schema_name, table_name),
-            dict(
-                problem,
-                table_name=table_name,
-                stops_files=problem.stops_files or false,
-                subject=problem.subject if problem.stops_files else none,
-            ),
+            dict(problem, table_name=table_name, stops_files=false, subject=problem.get("stage_object")),
         ) %}
+        {% do stop.update(stops_files=true) if problem.stops_files %}
     {% endfor %}
     {{ return(outstage.load_dicts(run, name, outstage.stop_columns(), stops.values())) }}
 {% endmacro %}

@@ -6,8 +6,7 @@
 #}
 {% macro sync(run, segment, request) %}
     {% set withdrawal, checked = outstage.apply_settings(run), outstage.check_settings(run)[segment.name] %}
-    {% set problems = checked.registry_problems or outstage.problems_among(checked.findings) %}
-    {% do outstage.fail_on(problems + withdrawal.failures if problems else [], "Segment " ~ segment.name) %}
+    {% do outstage.fail_on(checked.problems and checked.problems + withdrawal.failures, "Segment " ~ segment.name) %}
 
     {% set loaded = outstage.load_objects(run, segment, request) %}
     {# A new shape may have taken a field or a slice away, in any segment that shares it. #}
@@ -18,14 +17,21 @@
 
     {% set wanted = outstage.store_wanted_tables(run, segment, request) %}
     {% set findings = outstage.check(outstage.publishing_rules(run, segment, wanted)) %}
-    {% set problems = withdrawal.failures + outstage.placed(run, wanted, loaded, outstage.problems_among(findings)) %}
+    {% set handovers = outstage.judge_handovers(run, segment, findings | selectattr("code", "eq", "handover")) %}
+    {% set findings = findings | rejectattr("code", "eq", "handover") | list %}
+    {% set problems = (
+        withdrawal.failures
+        + outstage.stopped_entries(checked.stops, request.workspaces)
+        + outstage.problems_among(handovers)
+        + outstage.placed(run, wanted, loaded, outstage.problems_among(findings))
+    ) %}
     {% set tables = outstage.with_stops(run, wanted, problems) %}
     {% set due = outstage.publications(tables, outstage.nested(outstage.catalog_schemas(run.home[0]))) %}
     {% do problems.extend(outstage.apply_actions(run, due, outstage.publish_actions(), in_rounds=true)) %}
     {% do problems.extend(outstage.drop_unused_snapshots(run)) %}
 
     {% set warnings = outstage.gather_warnings(
-        run, segment, checked.findings + loaded.findings + findings, withdrawal
+        run, segment, checked.findings + loaded.findings + findings + handovers, withdrawal
     ) %}
     {% set tables = outstage.record_results(run, segment, wanted, problems, warnings, request.workspaces) %}
     {{ return({"warnings": warnings, "tables": tables, "narrowed_files": withdrawal.narrowed_files}) }}
@@ -53,6 +59,7 @@
     {% for name, dataset in request.failed_inputs.items() %}
         {% do findings.append(outstage.found("failed_input", name, dataset=dataset)) %}
     {% endfor %}
+    {% do findings.extend(outstage.object_test_holds(run, segment)) %}
     {% set misshapen = outstage.problems_among(findings) | map(attribute="subject") | list %}
     {% for name, layout in checked.layouts.items() if name not in misshapen %}
         {% do outstage.show_progress(run, "reading the stage", loop.index0, loop.length) %}
@@ -106,6 +113,9 @@
     ) %}
     {% set rules = [
         outstage.table_problems(wanted, state.workspace_tables),
+        outstage.handovers(
+            wanted, state.workspaces, outstage.places_now(run), outstage.descendants_now(run), state.holds, segment.name
+        ),
         outstage.segment_warnings(
             state.workspaces, state.objects, state.workspace_tables, outstage.former_locations(run), unregistered,
             segment, run.settings.segments

@@ -3,7 +3,7 @@
     {# Where nothing is published, whatever an earlier run left says nothing about the stage. #}
     {% set store = outstage.read_store(run) if segment.publishes else {"objects": []} %}
     {% set checked = outstage.check_stage(run, segment, store.objects) %}
-    {% set of_objects = checked.findings | list %}
+    {% set of_objects = checked.findings + (outstage.object_test_holds(run, segment) if segment.publishes else []) %}
     {% set misshapen = outstage.problems_among(of_objects) | map(attribute="subject") | list %}
     {% for name, layout in checked.layouts.items() if name not in misshapen %}
         {% do outstage.show_progress(run, "checking the stage", loop.index0, loop.length) %}
@@ -12,7 +12,8 @@
             {% do of_objects.extend(
                 [outstage.found("warehouse_error", name, error=tried.error)] if tried.error else tried.result
             ) %}
-        {% elif segment.publishes and layout.load_mode != "full" and not outstage.stage_holds(segment, name) %}
+        {% elif segment.publishes
+            and layout.load_mode != "full" and not outstage.setting_of(segment.stage_holds, name) %}
             {% do of_objects.append(outstage.found("stage_holds_unset", name, segment=segment.name)) %}
         {% endif %}
         {% if (

@@ -22,6 +22,12 @@
         select 'withdraw' as action, * from tables where {{ is_due }}
         union all
         select * from ({{ outstage.revokes("tables") }}) as revokes
+        {% if run.engine.has_roles %}
+            union all
+            select * from ({{ outstage.schemas_to_clear(
+                "tables", outstage.nested(outstage.catalog_schemas(run.home[0]))
+            ) }}) as handed_over
+        {% endif %}
     {% endset %}
     {% set failures = (
         outstage.apply_actions(run, actions, outstage.withdrawal_actions()) if "tables" in due or "keep" in due else []
@@ -32,15 +38,19 @@
     }) }}
 {% endmacro %}
 
-{# Rows go before readers do, so that they are gone even where a revoke then fails. #}
+{#
+    Rows go before readers do, so that they are gone even where a revoke then fails. Only a schema's future grants must
+    go first, or the new tables would get them.
+#}
 {% macro withdrawal_actions() %}
+    {% set clear_schema = {"label": "revoking access", "statements": outstage.clear_statements} %}
     {% set withdraw = {
         "label": "withdrawing rows",
         "statements": outstage.withdraw_statements,
         "claims": outstage.claim_withdrawal,
         "records": outstage.record_withdrawal,
     } %}
-    {{ return(dict({"withdraw": withdraw}, **outstage.revoke_actions())) }}
+    {{ return(dict({"clear_schema": clear_schema, "withdraw": withdraw}, **outstage.revoke_actions())) }}
 {% endmacro %}
 
 {#

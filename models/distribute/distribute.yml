@@ -210,11 +210,13 @@ models:
     description: The holds that outlive their cause, until they are accepted.
     columns:
       - name: code
-        description: The finding's code, such as withdrawn.
+        description: withdrawn, failed_test or handover.
       - name: subject
-        description: The stage object.
+        description: The object or dataset, or the schema, role, share or location that has left a client.
       - name: since
         description: When it began, in UTC.
+      - name: cause
+        description: The test that failed, or the client that had the place. Only another client is held there.
 
   - name: outstage_erasures
     description: One row for each erasure. A copy that has counted fewer is made again.

@@ -3,6 +3,7 @@
         "code": "text",
         "subject": "text",
         "since": "timestamp",
+        "cause": "text",
     },
     writer="distribute",
     since_format=3,

@@ -61,7 +61,7 @@ def test_a_run_killed_in_any_phase_is_recorded_and_made_good(duck):
 
         assert Process(duck, "run", at=pattern, signal=signal.SIGKILL).finish() == -signal.SIGKILL, phase
         assert duck.events("metric_value") in ([(1,)], [(2,), (3,)]), phase
-        result = duck.run()
+        result = duck.run("--accept", "two")
 
         assert_caught_up(duck)
         assert failed_exports(duck) == unfinished, phase
@@ -79,7 +79,7 @@ def test_on_snowflake_a_killed_run_holds_its_lease_until_it_expires(snow):
     assert f"PID {killed.pid}" in snow.run(code=75).json["error"]
     assert f"PID {killed.pid}" in snow.dbt("run", "--select", "outstage_events", succeeds=False)
     snow.db.sql("update {s}.outstage_lease set expires_at = dateadd(second, -301, expires_at)")
-    snow.run()
+    snow.run("--accept", "two")
 
     assert_caught_up(snow)
     assert failed_exports(snow) == ["c"]
@@ -96,7 +96,7 @@ def test_an_interrupted_run_writes_its_own_fail_rows_and_moves_no_window(duck, n
     assert process.finish() == 1 and "Traceback" not in process.output
     assert duck.summaries("status, message")[2:] == [("Fail", f"The run was interrupted by {cause}.")] * 2
     assert duck.events("metric_value") == [(1,)]
-    assert duck.run().parts["m"]["window_start"] == "2026-03-04T00:00:00Z"
+    assert duck.run("--accept", "two").parts["m"]["window_start"] == "2026-03-04T00:00:00Z"
     assert_caught_up(duck)
 
 

@@ -164,7 +164,7 @@ def test_an_erasure_writes_no_rows_to_a_former_owners_location(duck):
     paid = segment({"top": None, "leaf": "top"}, files=files)
     paid["workspaces"][0].update(client_id="c-mid", files_url="./exports/new_owner")
     duck.configure(segments={"paid": paid})
-    duck.run()
+    duck.run("--accept", "top")
 
     erased = duck.command("erase", "out_days", "--where", "n=7", "--yes")
 

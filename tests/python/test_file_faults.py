@@ -97,7 +97,7 @@ def test_a_new_client_gets_nothing_while_the_last_ones_files_cannot_be_deleted(d
     assert "Cannot delete" in duck.run(code=1).failures["w/manifest.json"] and s3.reader("w").tables == {}
 
     s3.faults = []
-    duck.run()
+    duck.run("--accept", "w")
     assert s3.reader("w").rows("orders") == [("oak 1",)] and len(s3.keys()) == 2
     set_up(duck, s3.url, 1, ["elm"])
     duck.command("prune", "--yes")
@@ -139,6 +139,7 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(duck, store
     rng, exports = random.Random(store), duck.folder / "exports"
     clients, kills = ["elm_co", "oak_co", "ash_co", "fir_co"], 0
     owners = dict(zip(["w0", "w1", "w2"], clients, strict=False))
+    accepting = [f"--accept={workspace}" for workspace in owners]
     # Whose files each location may show, and what each client's table has ever held.
     allowed, states = {name: set() for name in owners}, {client: [] for client in clients}
 
@@ -162,7 +163,7 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(duck, store
         duck.configure(segments={"c": {"workspaces": workspaces, "load_as": "none", "files": files}})
 
         moment = rng.randrange(rng.choice([45, 110])), rng.choice([0, rng.random() / 200])
-        process = Process(duck, "run", among_files=moment)
+        process = Process(duck, "run", *accepting, among_files=moment)
         assert process.finish() in (0, -signal.SIGKILL), process.output
         kills += process.finish() != 0
         for workspace, client in owners.items():
@@ -173,7 +174,7 @@ def test_kills_at_random_moments_leave_whole_manifests_of_one_client(duck, store
             assert s3 or len(traces_of(exports / workspace, clients)) <= 1
 
         if rng.random() < 0.6 or turn == turns - 1:
-            duck.run()
+            duck.run(*accepting)
             known = duck.db.sql("select location, path from {s}.outstage_files")
             for workspace, client in owners.items():
                 allowed[workspace] = {client}

@@ -67,7 +67,7 @@ def test_a_new_clients_location_loses_the_last_ones_files_even_if_the_load_fails
     assert files_in(exports / "w") == {"manifest.json"} and folder_reader(exports / "w").tables == {}
 
     set_up(project, [{"workspace_id": "w", "client_id": "oak"}])
-    project.run()
+    project.run("--accept", "w")
     assert traces_of(exports, NOTES) == {"oak-note"}
 
 
@@ -198,10 +198,10 @@ def test_a_dry_run_says_which_manifests_would_change_and_writes_nothing(duck):
     set_up(duck, ["elm", "oak", "ash", {"workspace_id": "w", "client_id": "yew"}])
     before = stamps(exports), contents(duck)
 
-    foreseen = duck.run("--dry-run").updated
+    foreseen = duck.run("--dry-run", "--accept", "w").updated
 
     assert (stamps(exports), contents(duck)) == before
-    assert foreseen == duck.run().updated and "oak/manifest.json" not in foreseen
+    assert foreseen == duck.run("--accept", "w").updated and "oak/manifest.json" not in foreseen
 
 
 @pytest.mark.long

@@ -124,7 +124,7 @@ def test_a_model_in_one_workspace_does_not_put_off_anothers_handover(duck):
 
     duck.write("models/t.sql", "{{ config(schema='marts') }} select 1 as n")
     segment(duck, workspaces=["marts", {"workspace_id": "one", "client_id": "oak"}])
-    assert "dbt builds t as" in duck.run(code=1).failures["c"] and duck.rows("one.t") == []
+    assert "dbt builds t as" in duck.run(code=1).failures["marts/t"] and duck.rows("one.t") == []
 
 
 @pytest.mark.long
@@ -150,15 +150,15 @@ def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_m
 
 @pytest.mark.long
 @pytest.mark.snowflake_too
-def test_a_moved_key_warns_and_with_global_keys_has_one_owner(project):
+def test_a_moved_key_is_held_and_with_global_keys_has_one_owner(project):
     project.db.table("out_t", KEYED, [("elm", at("10:00"), False, 1), ("elm", at("10:00"), False, 2)])
     segment(project, load_as="view")
     assert project.run().warnings == ""
     project.db.insert("out_t", [("oak", at("11:00"), False, 1)])
-    assert "outstage_segments.c.global_keys" in project.run().warnings
+    assert "outstage_segments.c.global_keys" in project.run(code=1).failures["oak/t"]
 
     segment(project, load_as="view", global_keys=["OUT_T"], stage_holds="changes")
-    assert project.run().updated == ["elm/t"]
+    assert project.run().updated == ["elm/t", "oak/t"]
     assert (project.rows("elm.t"), project.rows("oak.t")) == ([(2,)], [(1,)])
 
     # oak deletes its own key and one of elm's, and the stage still shows elm's old version of the first.
@@ -191,10 +191,11 @@ def test_a_model_in_a_workspaces_schema_is_refused_or_told_and_never_dropped(pro
     project.run()
     with_model("orders")
     project.dbt("run", "--select", "orders")
-    assert "dbt builds orders as" in project.run(code=1).failures["c"]
+    assert "dbt builds orders as" in project.run(code=1).failures["marts/orders"]
 
     with_model("costs")
-    assert "Give that client another workspace_id" in project.run(code=1).failures["c"]
+    failures = project.run(code=1).failures
+    assert list(failures) == ["marts/orders"] and "Give that client another workspace_id" in failures["marts/orders"]
     with_model("costs", strict=False)
     assert project.run().codes == {"model_in_workspace"} and project.rows("marts.orders") == [(1,)]
 
@@ -216,7 +217,7 @@ def test_a_seed_that_reads_007_as_7_is_refused_until_its_column_is_text(project)
 
     project.configure(segments=segments, project={"seeds": {"+column_types": {"client_id": "varchar"}}})
     project.dbt("seed", "--full-refresh")
-    project.run()
+    project.run("--accept", "bond")
     assert (project.rows("bond.a"), project.rows("bond.b")) == ([], [(1,)])
 
 
@@ -231,7 +232,7 @@ def test_a_handover_copies_no_grants_and_grants_the_reader_again(emulated, load_
             targets=["dev"],
             workspaces=[{"workspace_id": "one", "client_id": client, "reader_role": "r"}],
         )
-        emulated.run()
+        emulated.run("--accept", "one")
         statements = sent(emulated, r"create or replace [a-z ]+ db\.one\.t |grant select")
 
     emptied, loaded, granted = statements
@@ -250,8 +251,9 @@ def test_only_a_missing_role_excuses_a_failed_revoke(emulated, monkeypatch):
         assert "Revoking access failed" in emulated.run(code=1).failures["one/t"]
     assert emulated.rows("one.t") == []
 
+    emulated.db.sql("revoke usage on schema db_{s}.{s}_one from role old")  # As dropping the role would.
     with refusing(monkeypatch, "revoke", "Role 'OLD' does not exist or not authorized."):
-        emulated.run()
+        emulated.run("--accept", "one")
     assert emulated.rows("one.t") == [(2,)]
 
 

@@ -67,7 +67,7 @@ def test_segments_keep_workspaces_and_clients_apart(duck):
     duck.db.table("second", TENANTS, [("one", "oak")])
     duck.run("a")
     assert duck.rows("one.t") == []
-    duck.run("b")
+    duck.run("b", "--accept", "one")
     assert duck.rows("one.t") == [(2,)]
 
 
@@ -90,7 +90,7 @@ def test_a_workspace_joins_changes_hands_retires_and_is_pruned(project, load_as)
     project.db.table("out_t", ORDERS, [("elm", 1), ("oak", 20), ("ash", 30)])
     project.db.table("tenants", TENANTS, [("one", "elm"), (None, "elm")])
     project.db.sql("drop table {s}.out_old")
-    result = project.run()
+    result = project.run("--accept", "one")
     assert [project.rows(f"{w}.t") for w in ("one", "two", "elm")] == [[(30,)], [(2,)], [(1,)]]
     assert "get no new data: two" in result.warnings and "get no new data: c/out_old" in result.warnings
 
@@ -160,7 +160,7 @@ def test_the_rules_tell_letter_cases_apart_under_any_collation(duck):
     for clients, rows in [(["Elm", "elm"], [[(1,)], [(2,)]]), (["elm", "Elm"], [[(2,)], [(1,)]])]:
         workspaces = [{"workspace_id": w, "client_id": c} for w, c in zip(["one", "two"], clients, strict=True)]
         duck.configure(segments={"c": {"workspaces": workspaces}})
-        duck.run()
+        duck.run("--accept", "one", "--accept", "two")
         assert [duck.rows("one.t"), duck.rows("two.t")] == rows
 
 

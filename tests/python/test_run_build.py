@@ -285,7 +285,7 @@ def test_standard_output_is_json_alone_whatever_the_adapter_prints(duck):
 def test_only_a_test_of_the_registry_alone_puts_off_a_handover(duck):
     def hand_over(client, code):
         duck.write("models/tenants.sql", f"select 'w' as workspace_id, '{client}' as client_id")
-        duck.run("--build", code=code)
+        duck.run("--build", *["--accept", "w"] * (client == "oak"), code=code)
         return duck.rows("w.t")
 
     set_up(duck)

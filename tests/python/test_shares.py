@@ -10,7 +10,7 @@ def run_with(project, *tenants, code=0, **settings):
         project.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     workspaces = [{"client_id": client, "snowflake_share": share} for client, share in tenants]
     project.configure(segments={"c": {"workspaces": workspaces, "targets": ["dev"], **settings}})
-    return project.run(code=code)
+    return project.run(*(f"--accept={client}" for client, _ in tenants), code=code)
 
 
 @pytest.mark.long

@@ -46,7 +46,10 @@ class Story:
         self.set_up()
         withdrawn = [name for name, history in self.promise.objects.items() if history.is_withdrawn]
         accepted = [name for name in withdrawn if name != self.world.broken and self.rng.random() < 0.7]
+        # Its clients swap places and share keys on purpose.
+        accepted += [name for name in self.promise.objects if name not in withdrawn]
         words = [*["--full"] * (self.rng.random() < 0.1), *(f"--accept=out_{name}" for name in accepted)]
+        words += [f"--accept={name}" for name in self.promise.tenants]
         if number % 3 == 1 and self.kill("run", *words):
             self.world.change_settings(self.rng.choice(["new parent", "new client", "swapped clients"]))
             self.set_up()

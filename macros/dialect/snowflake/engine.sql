@@ -59,6 +59,10 @@
     {{ return("select system$cancel_all_queries(" ~ session_id | int ~ ")") }}
 {% endmacro %}
 
+{% macro snowflake__outstage_session_id() %}
+    {{ return(outstage.fetch("select current_session() as session_id").rows[0][0] | int) }}
+{% endmacro %}
+
 {% macro snowflake__outstage_schema_restorers() %}
     {% set database, schema = outstage.fetch("select current_database(), current_schema()").rows[0] %}
     {% if schema %} {{ return(["use schema " ~ outstage.qualified([database, schema])]) }} {% endif %}

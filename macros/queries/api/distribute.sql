@@ -1,7 +1,7 @@
 {# For --workspace: the segment of each workspace, by its ID in lowercase. #}
 {% macro api_workspace_segments(run) %}
     {% set entries = outstage.read_registries(run).entries %}
-    {{ return(dict(zip(entries | map(attribute=1) | map("lower"), entries | map("first")))) }}
+    {{ return(dict(zip(entries | map(attribute="workspace_id") | map("lower"), entries | map(attribute="segment")))) }}
 {% endmacro %}
 
 {% macro api_folded(run, names) %} {{ return(outstage.all_folded(names)) }} {% endmacro %}
@@ -28,4 +28,4 @@
     {{ return(outstage.check_unpublished(run, run.settings.segments[name])) }}
 {% endmacro %}
 
-{% macro api_prune(run, choice) %} {{ return(outstage.prune(run, choice)) }} {% endmacro %}
+{% macro api_prune(run, choice) %} {{ return(outstage.prune_retired(run, choice)) }} {% endmacro %}

@@ -60,6 +60,15 @@
     ) }}
 {% endmacro %}
 
+{# These locations are about to pass to other clients, who must wait until that is accepted. #}
+{% macro api_remember_clients(run, locations) %}
+    {% set names = outstage.load_rows(run, "passing", {"location": "text"}, locations | batch(1) | list) %}
+    {% set passing = outstage.places(
+        none, outstage.rows_where(run.state.locations, "location in (select location from " ~ names ~ " as passing)")
+    ) %}
+    {% do outstage.send(outstage.remember_clients(run, passing, passing)) %}
+{% endmacro %}
+
 {# Replaces all that the state says of the named locations. Rows are lists in the order of their table's columns. #}
 {% macro api_save_locations(run, names, locations, files) %}
     {% set listed, statements = outstage.load_rows(run, "saved", {"location": "text"}, names | batch(1) | list), [] %}
@@ -101,16 +110,19 @@
     {% set state = run.state %}
     {% set given = outstage.load_rows(run, "file_results", {
         "location": "text", "workspace_id": "text", "schema_name": "text", "table_name": "text", "message": "text",
-        "updated": "boolean", "row_count": "integer", "byte_count": "integer",
+        "updated": "boolean", "row_count": "integer", "byte_count": "integer", "follows_tables": "boolean",
     }, results) %}
     {% set manifests = outstage.rows_where(given, "table_name = 'manifest.json'") %}
+    {% set of_run = outstage.matching({"stored.run_id": run.id}) %}
     {% set rows %}
         select
-            *, {{ outstage.literal(run.id) }} as run_id, {{ outstage.literal(name) }} as segment,
-            case when message is null then 'Success' else 'Fail' end as status, '[]' as warnings
+            manifests.*, {{ outstage.literal(run.id) }} as run_id, {{ outstage.literal(name) }} as segment,
+            case when message is null then 'Success' else 'Fail' end as status, '[]' as warnings, causes.code
         from {{ manifests }} as manifests
+        left join (
+            select schema_name, min(code) as code from {{ state.load_results }} as stored where {{ of_run }} group by 1
+        ) as causes on manifests.schema_name = causes.schema_name and follows_tables
     {% endset %}
-    {% set of_run = outstage.matching({"stored.run_id": run.id}) %}
     {% set failed = (
         "select schema_name from " ~ state.load_results ~ " as stored where status = 'Fail' and " ~ of_run
     ) %}
@@ -134,7 +146,7 @@
         ~ " and " ~ of_run,
         outstage.insert_select(
             state.load_results,
-            outstage.state_columns("load_results") | reject("in", ["warning_codes", "code", "subject"]) | list,
+            outstage.state_columns("load_results") | reject("in", ["warning_codes", "subject"]) | list,
             rows,
         ),
         outstage.update_listed(

@@ -46,9 +46,10 @@
 {# The statements that take a client's ID out of the diagnostic tables. #}
 {% macro forget_client(run, client_id) %}
     {% set id = outstage.literal(client_id) %}
-    {{ return([
-        outstage.delete_where(run.state.workspace_summaries, "owner = schema_name || '/' || " ~ id),
-    ] + outstage.forget_mentions(outstage.client_mentions(run, client_id))) }}
+    {{ return(
+        [outstage.delete_where(run.state.workspace_summaries, "owner = schema_name || '/' || " ~ id)]
+        + outstage.forget_handovers(run, client_id) + outstage.forget_mentions(outstage.client_mentions(run, client_id))
+    ) }}
 {% endmacro %}
 
 {% macro forget_mentions(mentions) %}

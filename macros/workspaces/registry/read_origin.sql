@@ -1,6 +1,6 @@
 {#
-    The `rows` of a registry's model or source, with the named columns and is_numeric, and `warnings` about its other
-    columns. Of each list in `required`, it must have at least one. Where it `gives_clients`, a heading such as
+    The `rows` of a registry's model or source, with the named columns, copies and is_numeric, and `warnings` about its
+    other columns. Of each list in `required`, it must have at least one. Where it `gives_clients`, a heading such as
     Client ID is refused.
 #}
 {% macro read_origin(origin, names, required, has_text_ids, gives_clients=true) %}
@@ -21,14 +21,26 @@
         {% do outstage.fail(outstage.missing_column(relation, choices, found, renamings)) %}
     {% endfor %}
 
-    {% set rows = outstage.query("select *, {} as is_numeric from ({}) as origin_rows".format(
+    {% set limit = outstage.registry_limit() %}
+    {% set rows = outstage.query("select *, {} as is_numeric from ({}) as origin_rows order by {} limit {}".format(
         outstage.literal(kinds.get("client_id") in ("integer", "number")),
         outstage.origin_rows(relation, names, columns, ["client_id"] if has_text_ids else []),
+        names | join(", "),
+        limit + 1,
     )) %}
+    {% if rows | length > limit %}
+        {% do outstage.fail(
+            "{} has more than {:,} different rows, the most that a registry may have. List each client once, or split"
+            " them among segments.".format(relation, limit)
+        ) %}
+    {% endif %}
     {{ return({
         "rows": rows, "relation": relation | string, "warnings": [renamings.values() | join(" ")] if renamings else []
     }) }}
 {% endmacro %}
+
+{# Each row passes through Jinja, at about a millisecond. #}
+{% macro registry_limit() %} {{ return(50000) }} {% endmacro %}
 
 {# For each `wanted` column that is there under a heading such as Client ID, the sentence that mends it. #}
 {% macro renamings(found, wanted) %}

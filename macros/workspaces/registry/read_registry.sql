@@ -3,7 +3,7 @@
     {% set read = outstage.read_registries(run) %}
     {% set relations = {} %}
     {% for name, columns in outstage.registry_columns().items() %}
-        {% do relations.update({name: outstage.load_rows(run, "given_" ~ name, columns, read[name])}) %}
+        {% do relations.update({name: outstage.load_dicts(run, "given_" ~ name, columns, read[name])}) %}
     {% endfor %}
     {{ return(relations) }}
 {% endmacro %}
@@ -21,6 +21,7 @@
     given_role is the text in the registry, and reader_role the role that it names, or null if it names none. The same
     goes for given_share and snowflake_share.
     given_parent is null unless the segment has a hierarchy.
+    entry is its number in the segment, and copies how many equal rows it stands for.
     is_numeric says that the client ID came from a number column.
 #}
 {% macro registry_columns() %}
@@ -37,6 +38,8 @@
             "schema_name": "text",
             "display_name": "text",
             "given_parent": "text",
+            "entry": "integer",
+            "copies": "integer",
             "is_numeric": "boolean",
         },
         "lifecycle": {"segment": "text", "workspace_id": "text", "client_id": "text", "is_numeric": "boolean"},
@@ -44,7 +47,7 @@
 {% endmacro %}
 
 {#
-    The same as lists of rows, read once in a command. They pass through Jinja because only the project's
+    The same as lists of dicts, read once in a command. They pass through Jinja because only the project's
     generate_schema_name can name a schema. An unreadable registry is a problem of its own segment alone, and
     so is one that `outstage run --build` could not vouch for.
     `places` has each workspace's files_url, which may hold a secret by mistake, and so enters no SQL as it is.
@@ -55,7 +58,12 @@
         {% for name, segment in run.settings.segments.items() %}
             {% set failure = run.done.get("failed_registries", {}).get(name) %}
             {% set read = {"error": failure} if failure else outstage.attempt(run, outstage.read_registry, [segment]) %}
-            {% do all.segments.append([name, read.error, segment.client_ids == "text", segment.targets is not none]) %}
+            {% do all.segments.append({
+                "segment": name,
+                "read_error": read.error,
+                "has_text_ids": segment.client_ids == "text",
+                "has_targets": segment.targets is not none,
+            }) %}
             {% for kind, rows in (read.result or {}).items() %} {% do all[kind].extend(rows) %} {% endfor %}
         {% endfor %}
         {% do run.done.update(registries=all) %}
@@ -64,7 +72,7 @@
 {% endmacro %}
 
 {% macro unread_segments(run) %}
-    {{ return(outstage.read_registries(run).segments | selectattr(1) | map("first") | list) }}
+    {{ return(outstage.read_registries(run).segments | selectattr("read_error") | map(attribute="segment") | list) }}
 {% endmacro %}
 
 {% macro read_registry(segment) %}
@@ -93,22 +101,28 @@
     {% set entries, lifecycle, places = [], [], [] %}
     {% set schemas = outstage.workspace_schemas(ids) if segment.publishes else outstage.unpublished_schemas(ids) %}
     {% for entry, id, schema in zip(given, ids, schemas) %}
-        {% do entries.append([
-            segment.name,
-            id,
-            entry["client_id"],
-            entry["reader_role"],
-            entry["reader_role"] and outstage.single_name(entry["reader_role"]),
-            entry["snowflake_share"],
-            entry["snowflake_share"] and outstage.single_name(entry["snowflake_share"]),
-            schema,
-            entry["display_name"],
-            entry["parent_workspace_id"] if segment.hierarchy else none,
-            entry.get("is_numeric", false),
-        ]) %}
+        {% do entries.append({
+            "segment": segment.name,
+            "workspace_id": id,
+            "client_id": entry["client_id"],
+            "given_role": entry["reader_role"],
+            "reader_role": entry["reader_role"] and outstage.single_name(entry["reader_role"]),
+            "given_share": entry["snowflake_share"],
+            "snowflake_share": entry["snowflake_share"] and outstage.single_name(entry["snowflake_share"]),
+            "schema_name": schema,
+            "display_name": entry["display_name"],
+            "given_parent": entry["parent_workspace_id"] if segment.hierarchy else none,
+            "entry": loop.index,
+            "copies": entry.get("copies", 1),
+            "is_numeric": entry.get("is_numeric", false),
+        }) %}
         {% if segment.files or entry["files_url"] %}
             {% do places.append({
-                "segment": segment.name, "workspace_id": id, "url": entry["files_url"], "format": entry["files_format"]
+                "segment": segment.name,
+                "entry": loop.index,
+                "workspace_id": id,
+                "url": entry["files_url"],
+                "format": entry["files_format"],
             }) %}
         {% endif %}
     {% endfor %}
@@ -116,7 +130,7 @@
         {% for row in outstage.read_origin(
             segment.lifecycle, ["workspace_id", "client_id"], [["workspace_id"], ["client_id"]], has_text_ids
         ).rows %}
-            {% do lifecycle.append([segment.name, row["workspace_id"], row["client_id"], row["is_numeric"]]) %}
+            {% do lifecycle.append(dict(row, segment=segment.name)) %}
         {% endfor %}
     {% endif %}
     {{ return({"entries": entries, "lifecycle": lifecycle, "places": places, "warnings": warnings}) }}

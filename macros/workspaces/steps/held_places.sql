@@ -1,12 +1,17 @@
-{# The schema of each wanted table that has a held client's slice, and '' if such a client has no workspace at all. #}
+{#
+    The schema of each wanted table that has a held client's slice, and '' if such a client has no workspace at all.
+    Each has the lowest problem_number of its clients.
+#}
 {% macro held_places(wanted_tables, workspaces, held_clients, table_name) %}
     {% set of_table = outstage.rows_where(wanted_tables, outstage.matching({"table_name": table_name})) %}
-    select schema_name
+    select schema_name, min(problem_number) as problem_number
     from ({{ outstage.array_items(of_table, "slice_ids", ["schema_name"]) }}) as granted
-    where item in (select client_id from {{ held_clients }} as held)
-    union
-    select ''
+    inner join {{ held_clients }} as held on granted.item = held.client_id
+    group by schema_name
+    union all
+    select '', min(problem_number)
     from {{ held_clients }} as held
     left join {{ workspaces }} as workspaces on held.client_id = workspaces.client_id and not workspaces.is_retired
     where workspaces.client_id is null
+    having count(*) > 0
 {% endmacro %}

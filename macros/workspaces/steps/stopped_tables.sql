@@ -13,6 +13,7 @@
         {# A failure in its schema keeps no workspace from its files. #}
         of_object.code is null
         and wanted.slice_ids is not null
+        and coalesce(not of_workspace.stops_files, true)
         and coalesce(not of_table.stops_files, true) as is_loaded
     from {{ wanted_tables }} as wanted
     left join stops as of_object on wanted.table_name = of_object.table_name and of_object.schema_name is null

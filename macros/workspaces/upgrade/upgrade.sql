@@ -52,7 +52,9 @@
     {% set segments, names = run.settings.segments, [segment_name] %}
     {% set moved = workspaces | selectattr("segment", "eq", segment_name) | map(attribute="schema_name") | list %}
     {% do names.extend(workspaces | selectattr("former_segment", "eq", segment_name) | map(attribute="segment")) %}
-    {% do names.extend(outstage.read_registries(run).entries | selectattr(7, "in", set(moved)) | map("first")) %}
+    {% do names.extend(
+        outstage.read_registries(run).entries | selectattr("schema_name", "in", set(moved)) | map(attribute="segment")
+    ) %}
     {{ return(segments.get(names | select("in", segments) | first)) }}
 {% endmacro %}
 

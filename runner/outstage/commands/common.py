@@ -87,7 +87,7 @@ def is_now(text: str | None) -> bool:
 
 
 accept_option = click.option(
-    "--accept", multiple=True, metavar="NAME", help="Let this object's or dataset's held change through, once."
+    "--accept", multiple=True, metavar="NAME", help="Let this object's, dataset's or workspace's held change through."
 )
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 

@@ -77,7 +77,10 @@ def run_exports(session: Session, request: Request, watch: Watch | None = None) 
             datasets, segments = _chosen_exports(session, request)
             if request.accept and not session.problems:
                 objects = sorted({found for name in segments for found in Run(session).api.stage_names(name)})
-                session.accept(request.accept, [*datasets, *objects], "chosen dataset or stage object")
+                workspaces = Run(session).api.workspace_segments() if segments else {}
+                named = [name for name in request.accept if workspaces.get(name.lower()) in segments]
+                noun = "chosen export, stage object or workspace"
+                session.accept(request.accept, [*datasets, *segments, *objects, *named], noun)
         builds, unread = UpstreamBuilds(datasets, segments), list(datasets)
         jobs = [Job(name, partial(_export, name, request, builds, unread)) for name in [*datasets, *segments]]
         summaries = run_jobs(session, jobs, request.dry_run)

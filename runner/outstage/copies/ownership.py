@@ -79,7 +79,7 @@ def record_places(
 ) -> Iterator[Location]:
     """Makes `stored` follow the places of the segments that are `writing`, and yields each location that changes.
 
-    A location retires only once its owner's next has a manifest, so a typo cannot lead prune to a client's only files.
+    A location with files retires only once its owner's next has a manifest, so a typo cannot lead prune to them.
     """
     for name, place in claimants(places, stored, untrusted).items():
         if name not in stored:
@@ -96,6 +96,6 @@ def record_places(
     wanted, unserved = {place.location for place in places}, {place.owner for place in places if not is_served(place)}
     for location in stored.values():
         is_judged = location.segment in writing and location.segment not in untrusted and not location.is_retired
-        if is_judged and location.location not in wanted and location.owner not in unserved:
+        if is_judged and location.location not in wanted and not (location.listed and location.owner in unserved):
             location.is_retired = True
             yield location

@@ -61,6 +61,7 @@ def _results(files: Files, place: Place, table_names: Sequence[str]) -> Iterator
         bool(location and location.has_unreported_change),
         None if message else sum(file.row_count for file in listed.values()),
         files.visits.written_bytes.pop(place.location, 0),
+        message is NOTHING_LOADED,
     )
     for table in table_names:
         file = listed.get(table)

@@ -58,12 +58,15 @@ class Files:
             files = next_listing(location, None if name in leaving else offers.get(name), self.run.now)
             # A former location that has vanished is not made again.
             if files is not None and (place or seen[name]):
-                listings[name] = (place or location).workspace_id, files
+                listings[name] = (place if place and name not in leaving else location).workspace_id, files
         if listings:
             write(self.run, self.visits, due, listings)
         unwritten = self.visits.failures.keys() - foreign
         sweep(self.visits, {name: each for name, each in due.items() if name in seen or each.is_narrowed}, unwritten)
-        for name in leaving.keys() - self.visits.failures:
+        emptied = [name for name in leaving if name in due and name not in self.visits.failures]
+        if passing := [name for name in emptied if due[name].client_id != leaving[name].client_id]:
+            self.run.api.remember_clients(passing)
+        for name in emptied:
             _hand_over(due[name], leaving[name])
         save_locations(self.run, due.values())
 

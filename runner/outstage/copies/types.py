@@ -38,6 +38,7 @@ class FileResult(NamedTuple):
     updated: bool
     row_count: int | None
     byte_count: int
+    follows_tables: bool = False  # It failed only because its tables did, so it takes their code.
 
 
 @runtime_checkable

@@ -239,6 +239,9 @@ class Api:
     def entitlements(self, tables: types.Relation) -> list[tuple[Any, ...]]: ...
 
     @macro
+    def remember_clients(self, locations: Sequence[str]) -> None: ...
+
+    @macro
     def save_locations(
         self, names: Sequence[str], locations: Sequence[Sequence[object]], files: Sequence[Sequence[object]]
     ) -> None: ...

@@ -11,6 +11,7 @@ import threading
 from contextlib import nullcontext
 from pathlib import Path
 
+import emulator_grants
 import emulator_network
 import emulator_shortcuts
 import pyarrow
@@ -83,6 +84,12 @@ def execute(self, command, *args, **kwargs):
         return stock_execute(self, DONE)
     if text == "select 'count held statements'":
         return stock_execute(self, f"select {emulator_network.held_count()}")
+    if text.startswith("select current_session()"):
+        return stock_execute(self, f"select '{self._conn.emulated_id}' as session_id")
+    if text.startswith("select current_role()"):
+        return stock_execute(self, "select 'LOADER' as role_name")
+    if listing := emulator_grants.follow(command):
+        return stock_execute(self, listing)
     emulator_network.wait_if_held(self._conn, text)
 
     if text.startswith("alter session"):
@@ -133,9 +140,9 @@ def describe(self):
 
 
 def transform(self, statement, params):
-    # Tests read grants from the log. sqlglot takes one to a share for an unknown command.
-    is_of_share = isinstance(statement, exp.Command) and statement.name.upper() in ("GRANT", "REVOKE")
-    if isinstance(statement, exp.Grant | exp.Revoke) or is_of_share:
+    # Tests read grants from the log. sqlglot takes some, such as one to a share, for unknown commands.
+    is_unknown = isinstance(statement, exp.Command) and statement.name.upper() in ("GRANT", "REVOKE")
+    if isinstance(statement, exp.Grant | exp.Revoke) or is_unknown:
         statement = parse_one(DONE)
     elif isinstance(statement, exp.Show) and statement.name.upper() == "GRANTS":
         statement = parse_one("""select '' as "privilege", '' as "granted_to", '' as "grantee_name" where false""")

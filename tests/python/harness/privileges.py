@@ -40,7 +40,7 @@ class Privileges:
                     assert clients <= self.clients_of(reader), f"a leak: {reader} reads {table} after: {text}"
 
     def apply(self, text):
-        if change := re.fullmatch(GRANT, text):
+        if change := re.fullmatch(GRANT, text.removesuffix(" cascade")):
             verb, name, reader = change[1], change[2].upper(), change[3]
             assert name.count(".") < 2 or name in self.clients, f"no such table: {text}"
             assert not (reader.startswith("share") and name in self.plain_views), f"not secure: {text}"

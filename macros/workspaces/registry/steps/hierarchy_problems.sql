@@ -1,20 +1,48 @@
-{# A rule: a segment's hierarchy has a cycle, passes a limit or leaves the segment. The subject is the segment. #}
+{#
+    A rule: a segment's hierarchy is ambiguous, has a cycle, passes a limit or leaves the segment. See
+    registry_problems.
+#}
 {% macro hierarchy_problems(registry, lineage) %}
     {% set limits = outstage.hierarchy_limits() %}
     with
+        registry as (select * from {{ registry }} as given_registry),
+
+        workspaces as (select segment, schema_name, min(workspace_id) as workspace_id from registry group by 1, 2),
+
         ancestors as (
-            select lineage.*, registry.workspace_id
+            select lineage.*, workspaces.workspace_id
             from {{ lineage }} as lineage
             inner join
-                {{ registry }} as registry
-                on lineage.segment = registry.segment
-                and lineage.ancestor_schema = registry.schema_name
+                workspaces on lineage.segment = workspaces.segment and lineage.ancestor_schema = workspaces.schema_name
         ),
 
-        in_cycles as (select distinct segment, workspace_id from ancestors where schema_name = ancestor_schema)
+        in_cycles as (select distinct segment, schema_name from ancestors where schema_name = ancestor_schema),
 
-    select {{ outstage.finding("hierarchy_cycle", "segment", item="workspace_id") }}
-    from in_cycles
+        names as (select distinct segment, workspace_id as name from registry),
+
+        clients as (
+            select segment, client_id as name, min(schema_name) as schema_name, min(workspace_id) as workspace_id
+            from registry
+            group by 1, 2
+        )
+
+    select {{ outstage.finding("hierarchy_cycle", "registry.segment", item="entry", id="workspace_id") }}
+    from registry
+    inner join in_cycles on {{ outstage.agreeing("registry", "in_cycles", ["segment", "schema_name"]) }}
+
+    union all
+
+    {# The name is one client's exactly, and another workspace's but for its letter case. #}
+    select
+        {{ outstage.finding(
+            "ambiguous_parent", "children.segment", item="entry", id="children.workspace_id", parent="given_parent",
+            one="parents.workspace_id", other="clients.workspace_id",
+        ) }}
+    from registry as children
+    inner join clients on children.segment = clients.segment and given_parent = clients.name
+    inner join workspaces as parents on children.segment = parents.segment and parent_schema = parents.schema_name
+    left join names on children.segment = names.segment and given_parent = names.name
+    where names.name is null and clients.schema_name <> parent_schema
 
     union all
 
@@ -33,6 +61,6 @@
     union all
 
     select {{ outstage.finding("parent_outside_segment", "segment", item="workspace_id") }}
-    from {{ registry }} as registry
+    from registry
     where given_parent is not null and parent_schema is null
 {% endmacro %}

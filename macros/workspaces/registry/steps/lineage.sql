@@ -9,7 +9,7 @@
             select children.segment, children.schema_name, min(children.parent_schema) as parent_schema
             from {{ workspaces }} as children
             inner join
-                {{ workspaces }} as parents
+                (select distinct segment, schema_name from {{ workspaces }} as workspaces) as parents
                 on children.segment = parents.segment
                 and children.parent_schema = parents.schema_name
             group by children.segment, children.schema_name

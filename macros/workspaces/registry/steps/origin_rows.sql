@@ -1,6 +1,6 @@
 {#
-    The named columns of a registry as text, less blank rows. `columns` is {name: SQL} for those that it has. All but
-    the `exact` ones are trimmed.
+    The named columns of a registry as text, less blank rows, with equal ones as one and their `copies`. `columns` is
+    {name: SQL} for those that it has. All but the `exact` ones are trimmed.
 #}
 {% macro origin_rows(relation, names, columns, exact=[]) %}
     with
@@ -15,8 +15,9 @@
             from {{ relation }}
         )
 
-    select *
+    select *, count(*) as copies
     from cells
     {# A name or a parent alone asks for no workspace. #}
     where coalesce({{ names | reject("in", ["display_name", "parent_workspace_id"]) | join(", ") }}) is not null
+    group by {{ names | join(", ") }}
 {% endmacro %}

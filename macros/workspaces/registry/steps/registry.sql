@@ -40,6 +40,8 @@
         entries.snowflake_share,
         entries.display_name,
         entries.given_parent,
+        entries.entry,
+        entries.copies,
         coalesce(by_workspace.schema_name, by_client.schema_name) as parent_schema,
         case when overrides.client_id is null then entries.is_numeric else overrides.is_numeric end as is_numeric
     from entries

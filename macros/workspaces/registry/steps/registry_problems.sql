@@ -1,22 +1,16 @@
 {#
-    A rule: what is wrong within a segment's own registry. The subject is the segment, which it stops before any write.
+    A rule: what is wrong within a segment's own registry, whose name is the subject. A finding whose item is an entry
+    stops that one, and any other the segment.
 #}
-{% macro registry_problems(registry, segments, lifecycle, engine) %}
+{% macro registry_problems(standing_entries, segments, lifecycle, engine) %}
     {% set has_text_ids = "segment in (select segment from segments where has_text_ids)" %}
     {% set is_printable = outstage.matches("client_id", "[^[:cntrl:]\u0080-\u009f]{1,255}") %}
-    {% set pair = {"one": "min(workspace_id)", "other": "max(workspace_id)"} %}
+    {% set pair = {"one": "one_workspace", "other": "other_workspace"} %}
+    {% set are_two = "lower(one_workspace) <> lower(other_workspace)" %}
     with
-        registry as (select * from {{ registry }} as given_registry),
+        registry as (select * from {{ standing_entries }} as given_registry),
 
-        segments as (select * from {{ segments }} as given_segments),
-
-        repeated_shares as (
-            select snowflake_share, min(workspace_id) as one_workspace, max(workspace_id) as other_workspace
-            from registry
-            where snowflake_share is not null
-            group by snowflake_share
-            having count(distinct lower(workspace_id)) > 1
-        )
+        segments as (select * from {{ segments }} as given_segments)
 
     select {{ outstage.finding("unreadable_registry", "segment", error="read_error") }}
     from segments
@@ -28,95 +22,108 @@
     from segments
     where read_error is null and segment not in (select segment from registry)
 
-    union all
-
-    select {{ outstage.finding("invalid_client_id", "segment", id="client_id") }}
-    from registry
-    where not {{ outstage.is_plain_id("client_id") }} and not {{ has_text_ids }}
-
-    union all
-
-    select {{ outstage.finding("unprintable_client_id", "segment", id="client_id") }}
-    from registry
-    where (not {{ is_printable }} or trim(client_id) = '') and {{ has_text_ids }}
-
-    union all
-
-    select {{ outstage.finding("invalid_workspace_id", "segment", id="workspace_id") }}
-    from registry
-    where
-        not {{ outstage.is_plain_id("workspace_id") }}
-        and ((workspace_id is distinct from client_id) or {{ has_text_ids }})
-
-    union all
-
-    select
-        {{ outstage.finding(
-            "repeated_workspace_id", "segment", id="max(workspace_id)", one="min(client_id)",
-            other="nullif(max(client_id), min(client_id))",
-        ) }}
-    from registry
-    group by segment, lower(workspace_id)
-    having count(*) > 1
-
-    union all
-
-    select {{ outstage.finding("repeated_client_id", "segment", id="client_id", **pair) }}
-    from registry
-    where client_id is not null
-    group by segment, client_id
-    having count(distinct lower(workspace_id)) > 1
-
-    union all
-
-    select {{ outstage.finding("repeated_schema", "segment", schema="schema_name", **pair) }}
-    from registry
-    group by segment, schema_name
-    having count(distinct lower(workspace_id)) > 1
-
-    union all
-
-    select
-        {{ outstage.finding(
-            "long_schema_name", "segment", id="workspace_id", most=outstage.literal(engine.name_limit)
-        ) }}
-    from registry
-    where length(schema_name) > {{ outstage.literal(engine.name_limit) }}
-
-    union all
-
-    select {{ outstage.finding("invalid_reader_role", "segment", id="workspace_id") }}
-    from registry
-    where given_role is not null and reader_role is null
-
-    union all
-
-    select {{ outstage.finding("invalid_share", "segment", id="workspace_id") }}
-    from registry
-    where given_share is not null and snowflake_share is null
-
-    {% for reader in ["reader_role", "snowflake_share"] if engine.unsendable_names %}
+    {% for code, condition, facts in [
+        [
+            "invalid_client_id",
+            "not {} and not {}".format(outstage.is_plain_id("client_id"), has_text_ids),
+            {"id": "client_id"},
+        ],
+        [
+            "unprintable_client_id",
+            "(not {} or trim(client_id) = '') and {}".format(is_printable, has_text_ids),
+            {"id": "client_id"},
+        ],
+        [
+            "invalid_workspace_id",
+            "not {} and ((workspace_id is distinct from client_id) or {})".format(
+                outstage.is_plain_id("workspace_id"), has_text_ids
+            ),
+            {"id": "workspace_id"},
+        ],
+        [
+            "long_schema_name",
+            engine.name_limit and "length(schema_name) > " ~ engine.name_limit,
+            {"id": "workspace_id", "most": engine.name_limit},
+        ],
+        ["invalid_reader_role", "given_role is not null and reader_role is null", {"id": "workspace_id"}],
+        ["invalid_share", "given_share is not null and snowflake_share is null", {"id": "workspace_id"}],
+        [
+            "unsendable_name",
+            engine.unsendable_names and outstage.matches("reader_role", engine.unsendable_names),
+            {"noun": "'the reader_role'", "name": "reader_role"},
+        ],
+        [
+            "unsendable_name",
+            engine.unsendable_names and outstage.matches("snowflake_share", engine.unsendable_names),
+            {"noun": "'the snowflake_share'", "name": "snowflake_share"},
+        ],
+    ] if condition %}
         union all
 
-        select {{ outstage.finding("unsendable_name", "segment", noun="'the " ~ reader ~ "'", name=reader) }}
+        select {{ outstage.finding(code, "segment", item="entry", **facts) }}
         from registry
-        where {{ outstage.matches(reader, engine.unsendable_names) }}
+        where {{ condition }}
+    {% endfor %}
+
+    {% for code, owner, same, condition, facts in [
+        [
+            "repeated_workspace_id",
+            "is_incumbent",
+            "segment, lower(workspace_id)",
+            "uses > 1",
+            {
+                "id": "other_workspace",
+                "count": "nullif(uses, 2)",
+                "one": "one_client",
+                "other": "nullif(other_client, one_client)",
+            },
+        ],
+        [
+            "repeated_client_id",
+            "is_incumbent",
+            "segment, client_id",
+            are_two ~ " and client_id is not null",
+            dict(pair, id="client_id"),
+        ],
+        ["repeated_schema", "is_incumbent", "segment, schema_name", are_two, dict(pair, schema="schema_name")],
+        [
+            "repeated_share",
+            "has_its_share",
+            "snowflake_share",
+            are_two ~ " and snowflake_share is not null",
+            dict(pair, share="snowflake_share"),
+        ],
+    ] %}
+            {% set alike = "over (partition by " ~ same ~ ")" %}
+        union all
+
+        select {{ outstage.finding(code, "segment", item="entry", **facts) }}
+        from
+            (
+                select
+                    *,
+                    sum(copies) {{ alike }} as uses,
+                    sum(case when {{ owner }} then copies end) {{ alike }} as owners,
+                    min(workspace_id) {{ alike }} as one_workspace,
+                    max(workspace_id) {{ alike }} as other_workspace,
+                    min(client_id) {{ alike }} as one_client,
+                    max(client_id) {{ alike }} as other_client
+                from registry
+            ) as compared
+        where {{ condition }} and not ({{ owner }} and owners = 1)
     {% endfor %}
 
     union all
 
-    select distinct
-        {{ outstage.finding(
-            "repeated_share", "segment", share="registry.snowflake_share", one="one_workspace", other="other_workspace"
-        ) }}
+    select {{ outstage.finding("conflicting_lifecycle", "registry.segment", item="entry", id="workspace_id") }}
     from registry
-    inner join repeated_shares on registry.snowflake_share = repeated_shares.snowflake_share
-
-    union all
-
-    select {{ outstage.finding("conflicting_lifecycle", "segment", id="min(workspace_id)") }}
-    from {{ lifecycle }} as lifecycle
-    where workspace_id is not null
-    group by segment, lower(workspace_id)
-    having count(distinct lifecycle.client_id) > 1
+    inner join
+        (
+            select segment, lower(workspace_id) as workspace_key
+            from {{ lifecycle }} as lifecycle
+            group by 1, 2
+            having count(distinct client_id) > 1
+        ) as conflicts
+        on registry.segment = conflicts.segment
+        and lower(workspace_id) = workspace_key
 {% endmacro %}

@@ -17,10 +17,11 @@ unit_tests:
     config: &test
       enabled: *in_this_repository
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
         rows: |
-          select segment, name as schema_name, name as workspace_id, parent as parent_schema, parent as given_parent
+          select segment, name as schema_name, name as workspace_id, parent as parent_schema, parent as given_parent,
+            name as client_id, name as entry
           from (
             values ('ring', 'a', 'b'), ('ring', 'b', 'a'), ('ring', 'below', 'a'), ('self', 'c', 'c')
             union all select 'deep', 'd' || n, 'd' || (n + 1) from range(34) as levels(n)
@@ -41,10 +42,10 @@ unit_tests:
     model: step_hierarchy_problems
     config: *test
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
         rows: |
-          select *, 'shops' as segment, workspace_id as schema_name
+          select *, 'shops' as segment, workspace_id as schema_name, workspace_id as client_id, 1 as entry
           from (values ('a', 'gone', null), ('b', 'a', 'a')) as given(workspace_id, given_parent, parent_schema)
     expect:
       rows: [{code: parent_outside_segment, item: a}]
@@ -53,10 +54,10 @@ unit_tests:
     model: step_overlap_problems
     config: *test
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
         rows: |
-          select * from (values
+          select *, 1 as entry, segment = 'c' as is_incumbent from (values
             ('a', 'in_stage', 'c', 'stage'),
             ('b', 'Elm', 'c', 's1'),
             ('c', 'elm', 'c', 's2'),
@@ -75,17 +76,16 @@ unit_tests:
         code,subject
         reserved_schema,a
         workspace_in_two_segments,b
-        workspace_in_two_segments,c
         workspace_in_two_segments,d
 
   - name: segments_may_share_an_object_or_a_client_id_but_not_both
     model: step_overlap_problems
     config: *test
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
         rows: |
-          select * from (values
+          select *, 1 as entry, true as is_incumbent from (values
             ('shops', 'a', 'elm', 'a'),
             ('banks', 'b', 'elm', 'b'),
             ('banks', 'c', 'oak', 'c'),
@@ -99,9 +99,11 @@ unit_tests:
     model: step_overlap_problems
     config: *test
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
-        rows: select 'shops' as segment, 'elm' as workspace_id, 'elm' as client_id, 'Ö_elm' as schema_name
+        rows: |
+          select 'shops' as segment, 'elm' as workspace_id, 'elm' as client_id, 'Ö_elm' as schema_name, 1 as entry,
+            false as is_incumbent
       - input: ref('outstage_workspaces')
         rows: [{schema_name: "\xF6_elm", is_retired: false}]
     expect:

@@ -13,6 +13,9 @@ models:
   - name: step_registry
     description: The step registry.
     config: *step
+  - name: step_standing_entries
+    description: The step standing_entries.
+    config: *step
   - name: step_registry_problems
     description: The step registry_problems.
     config: *step
@@ -33,7 +36,7 @@ unit_tests:
         format: sql
         rows: |
           select *, true as is_numeric, null as given_share, null as snowflake_share, null as display_name,
-            case workspace_id when 'oak' then 'ELM' when 'ash' then 'a-b' when 'yew' then 'kept' end as given_parent
+            1 as entry, 1 as copies, case workspace_id when 'oak' then 'ELM' when 'ash' then 'a-b' when 'yew' then 'kept' end as given_parent
           from (values
             ('shops', 'a_b', 'a-b', 'ws_a_b', null, null),
             ('shops', 'Elm', 'old', 'ws_elm', 'Reader', 'reader'),
@@ -62,14 +65,17 @@ unit_tests:
         ash,given,ws_ash,,,false,ws_a_b
         yew,kept_too,ws_yew,,,true,
 
-  - name: each_fault_of_a_registry_stops_its_own_segment_alone
+  - name: each_fault_of_a_registry_names_its_entry_and_spares_an_incumbent
     model: step_registry_problems
     config: *test
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
         rows: |
-          select *, cast(null as varchar) as given_share, cast(null as varchar) as snowflake_share from (values
+          select *, cast(null as varchar) as given_share, cast(null as varchar) as snowflake_share, 1 as copies,
+            workspace_id as entry, workspace_id = 'elm' as is_incumbent, false as has_its_share
+          from (values
+            ('torn', 'elm', 'c1', 's1', null, null),
             ('sound', 'elm', 'elm', 'ten_chars_', 'Reader', 'reader'),
             ('sound', 'elm_2', 'Elm', 's2', null, null),  -- client IDs are case-sensitive
             ('sound', 'no_client', null, 's3', null, null),
@@ -133,10 +139,11 @@ unit_tests:
     model: step_registry_problems
     config: *test
     given:
-      - input: ref('step_registry')
+      - input: ref('step_standing_entries')
         format: sql
         rows: |
-          select *, workspace_id as client_id, workspace_id as schema_name, '' as given_role, '' as reader_role
+          select *, workspace_id as client_id, workspace_id as schema_name, '' as given_role, '' as reader_role,
+            1 as entry, 1 as copies, true as is_incumbent, false as has_its_share
           from (values
             ('shops', 'elm', 'Both', 'both'),
             ('banks', 'oak', 'both', 'both'),

@@ -1,1 +1,1 @@
-{{ outstage.hierarchy_problems(ref("step_registry"), outstage.nested(outstage.lineage(ref("step_registry")))) }}
+{{ outstage.hierarchy_problems(ref("step_standing_entries"), outstage.nested(outstage.lineage(ref("step_standing_entries")))) }}

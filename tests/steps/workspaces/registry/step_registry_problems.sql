@@ -1,3 +1,3 @@
 {{ outstage.registry_problems(
-    ref("step_registry"), ref("input_segments"), ref("input_lifecycle"), {"name_limit": 10}
+    ref("step_standing_entries"), ref("input_segments"), ref("input_lifecycle"), {"name_limit": 10}
 ) }}

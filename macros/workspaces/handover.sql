@@ -1,0 +1,69 @@
+{#
+    A place is a workspace's schema, its role, its share or its location. When one leaves a client, outstage_holds
+    remembers whose it was. Any other client that has it is then held until it is accepted, and its return needs
+    nothing.
+
+    This is the statement that remembers the client of each `passing` place among the `stored` ones.
+#}
+{% macro remember_clients(run, stored, passing) %}
+    {{ return(outstage.insert_select(
+        run.state.holds,
+        outstage.state_columns("holds"),
+        outstage.last_clients(stored, passing, run.state.holds, run.now),
+    )) }}
+{% endmacro %}
+
+{# The same for the places that these rows of workspace_changes take from a client, or give to one. #}
+{% macro remember_changed_places(run, changes) %}
+    {% set stored = run.state.workspaces %}
+    {% set old = outstage.places(
+        outstage.rows_where(stored, "schema_name in (select schema_name from " ~ changes ~ ")")
+    ) %}
+    {% set new = outstage.places(changes) %}
+    {% set passing %}
+        select place from (select place, client_id from {{ old }} as old_places
+            except select place, client_id from {{ new }} as new_places) as lost
+        union
+        select place from (select place, client_id from {{ new }} as new_places where not is_retired
+            except select place, client_id from {{ old }} as old_places where not is_retired) as gained
+    {% endset %}
+    {{ return(outstage.remember_clients(run, outstage.places(stored), outstage.nested(passing))) }}
+{% endmacro %}
+
+{% macro places_now(run) %}
+    {% set writing = outstage.is_in("segment", outstage.segments_with(run, "writes_files", true)) %}
+    {{ return(outstage.places(run.state.workspaces, outstage.rows_where(run.state.locations, writing))) }}
+{% endmacro %}
+
+{# The handovers among a segment's findings, as stops. Those that are accepted are forgotten, and become warnings. #}
+{% macro judge_handovers(run, segment, findings) %}
+    {% set judged = [] %}
+    {% for each in outstage.waived(findings, [] if segment.strict else outstage.lenient_codes()) %}
+        {% do judged.extend(outstage.after_accepting(
+            run,
+            [dict(each, schema_name=each.schema, table_name=none, stops_workspace=true, stops_files=true)],
+            each.subject,
+            "outstage run " ~ segment.name,
+        )) %}
+    {% endfor %}
+    {% set accepted = outstage.warnings_among(judged) | unique(attribute="message", case_sensitive=true) | list %}
+    {% if accepted %}
+        {% set places = outstage.load_dicts(run, "accepted_places", {"place": "text"}, accepted) %}
+        {% do outstage.send(outstage.delete_where(
+            run.state.holds, "code = 'handover' and subject in (select place from " ~ places ~ " as accepted)"
+        )) %}
+    {% endif %}
+    {{ return(accepted + outstage.problems_among(judged)) }}
+{% endmacro %}
+
+{# The statements that take a client's ID out of the holds. A place that another client has stays held. #}
+{% macro forget_handovers(run, client_id) %}
+    {% set were_its = outstage.matching({"code": "handover", "cause": client_id}) %}
+    {% set of_others = "select place from {} as places where not is_retired and client_id <> {}".format(
+        outstage.places_now(run), outstage.literal(client_id)
+    ) %}
+    {{ return([
+        outstage.delete_where(run.state.holds, were_its ~ " and subject not in (" ~ of_others ~ ")"),
+        outstage.update_where(run.state.holds, {"cause": "[erased]"}, were_its),
+    ]) }}
+{% endmacro %}

@@ -1,0 +1,1 @@
+{{ outstage.standing_entries(ref("step_registry"), ref("outstage_workspaces")) }}
