@@ -11,3 +11,6 @@ test-paths: [tests/data]
 
 flags:
   send_anonymous_usage_stats: false
+
+on-run-end:
+  - "{{ outstage.close_build(results) }}"

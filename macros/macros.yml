@@ -32,6 +32,13 @@ macros:
         type: bool
         description: Whether to run the grants. By default they are only printed.
 
+  - name: prune
+    description: Drops retired workspaces, objects and tables without asking. It leaves their files to the runner.
+    arguments:
+      - name: workspace
+        type: optional[string]
+        description: Only this retired workspace. No object is dropped.
+
   - name: detach_state
     description: For a copy of the state. Makes it forget the original's workspaces and delivery ledger.
 

@@ -37,14 +37,14 @@
     )) }}
 {% endmacro %}
 
-{# UTC without a zone, like every time that Outstage stores. #}
-{% macro clock() %}
+{# Now, or a `moment` of this command, as UTC without a zone, like every time that Outstage stores. #}
+{% macro clock(moment=none) %}
     {% set datetime, utc = modules.datetime.datetime, modules.pytz.utc %}
     {% set given = env_var("OUTSTAGE_NOW", "").strip() %}
     {% if given and not modules.re.fullmatch("\\d{4}-\\d\\d-\\d\\d([T ][\\d:.]+(Z|[+-][\\d:]+)?)?", given) %}
         {% do outstage.fail("OUTSTAGE_NOW must be an ISO 8601 time such as 2026-03-04T10:00:00Z, not " ~ given ~ ".") %}
     {% endif %}
-    {% set now = datetime.fromisoformat(given.replace("Z", "+00:00")) if given else datetime.now(utc) %}
+    {% set now = datetime.fromisoformat(given.replace("Z", "+00:00")) if given else moment or datetime.now(utc) %}
     {{ return(now.astimezone(utc).replace(tzinfo=none) if now.tzinfo else now) }}
 {% endmacro %}
 

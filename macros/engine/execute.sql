@@ -51,5 +51,7 @@
 {% endmacro %}
 
 {% macro show_progress(run, label, done, total) %}
-    {% if run.progress %} {% do run.progress(label, done, total) %} {% endif %}
+    {% if run.progress %} {% do run.progress(label, done, total) %}
+    {% else %} {% do outstage.keep_lease(run) %}
+    {% endif %}
 {% endmacro %}

@@ -23,26 +23,40 @@
 
 {# Takes a free lease, or the expired one of `former_token`, and says whether it did. #}
 {% macro claim_lease(run, token, holder, former_token) %}
-    {% set is_free %}
-        token is null
-        {% if former_token %}
-            or (token = {{ outstage.literal(former_token) }} and expires_at <= {{ outstage.warehouse_clock() }})
-        {% endif %}
-    {% endset %}
-    {{ return(outstage.extend_lease(run, {"token": token, "holder": holder}, is_free)) }}
+    {% set values = {"token": outstage.literal(token), "holder": outstage.literal(holder)} %}
+    {{ return(outstage.extend_lease(run, values, outstage.is_free(former_token))) }}
+{% endmacro %}
+
+{% macro is_free(former_token) %}
+    token is null
+    {% if former_token %}
+        or (token = {{ outstage.literal(former_token) }} and expires_at <= {{ outstage.warehouse_clock() }})
+    {% endif %}
 {% endmacro %}
 
 {# Extends only its own lease, and says whether it did. `session_ids`, if given, replace those that it lists. #}
 {% macro renew_lease(run, token, session_ids) %}
-    {% set values = {"session_ids": session_ids | join(",")} if session_ids else {} %}
+    {% set values = {"session_ids": outstage.literal(session_ids | join(","))} if session_ids else {} %}
     {{ return(outstage.extend_lease(run, values, outstage.matching({"token": token}))) }}
 {% endmacro %}
 
+{# Plain dbt has no thread to renew its lease, so it does that between steps. #}
+{% macro keep_lease(run) %}
+    {% set lease, now = run.done.get("lease"), modules.datetime.datetime.now(modules.pytz.utc) %}
+    {% if lease and (now - lease.renewed_at).total_seconds() * 4 > run.settings.lease_seconds %}
+        {% if not outstage.renew_lease(run, invocation_id, []) %}
+            {% do outstage.fail("The build lost its lease on the warehouse, and stopped. Run it again.") %}
+        {% endif %}
+        {% do lease.update(renewed_at=now) %}
+    {% endif %}
+{% endmacro %}
+
+{# `values` are SQL. #}
 {% macro extend_lease(run, values, condition) %}
     {% set extend %}
         update {{ run.state.lease }}
         set
-            {% for column, value in values.items() %} {{ column }} = {{ outstage.literal(value) }}, {% endfor %}
+            {% for column, value in values.items() %} {{ column }} = {{ value }}, {% endfor %}
             expires_at = {{ outstage.plus_seconds(outstage.warehouse_clock(), run.settings.lease_seconds) }}
         where {{ condition }}
     {% endset %}

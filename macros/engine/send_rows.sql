@@ -1,6 +1,6 @@
 {#
-    Sends the DDL of an action's rows. Returns an outcome for each, which has its `error` or none. A row that an interrupt
-    cut short has no outcome.
+    Sends the DDL of an action's rows. Returns an outcome for each, which has its `error` or none. A row that an
+    interrupt cut short has no outcome.
 #}
 {% macro send_rows(run, action, rows, senders) %}
     {% set success = {"error": none} %}

@@ -6,6 +6,8 @@
     counts so far, in case a later chunk fails.
 #}
 {% macro ingest(run, dataset, period, committed) %}
+    {% set holds = outstage.dataset_test_holds(run, dataset) %}
+    {% do outstage.stop_if_held(run, dataset, holds) %}
     {% set view = outstage.read_view(outstage.origin_relation(dataset)) %}
     {% if not outstage.has_sound_columns(run, dataset, view) %}
         {% do outstage.vet_dataset(run, dataset, view) %}
@@ -22,7 +24,7 @@
         {% do window.update(is_cleared=true) %}
     {% endif %}
     {% set upserted = outstage.upsert_chunks(run, dataset, window, committed) %}
-    {% set warnings = outstage.find_ingestion_warnings(run, dataset, upserted.tally) %}
+    {% set warnings = holds + outstage.find_ingestion_warnings(run, dataset, upserted.tally) %}
     {% set part = outstage.ingestion_part(dataset, window, upserted.tally, warnings) %}
     {{ return({"part": part, "outcomes": upserted.outcomes}) }}
 {% endmacro %}

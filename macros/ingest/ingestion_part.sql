@@ -20,7 +20,7 @@
 
 {% macro ingestion_part(dataset, window, tally, warnings) %}
     {% set part = dict(
-        {"name": dataset.name, "status": "Success", "message": none},
+        outstage.new_part(dataset.name),
         **outstage.ingestion_counts(window.period, window.row_count, tally),
     ) %}
     {% if dataset.orphans == "delete" %}
@@ -28,9 +28,7 @@
     {% endif %}
     {# A build, backfill or delete since the last summary is a change too. #}
     {% if window.has_unreported_change and not window.period.end %} {% do part.update(updated=true) %} {% endif %}
-    {% do part.update(warnings=warnings | map(attribute="message") | list) %}
-    {% if warnings %} {% do part.update(warning_codes=warnings | map(attribute="code") | list) %} {% endif %}
-    {{ return(part) }}
+    {{ return(outstage.warned(part, warnings)) }}
 {% endmacro %}
 
 {% macro ingestion_counts(period, rows_read, tally) %}

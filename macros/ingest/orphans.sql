@@ -25,8 +25,8 @@
 
     {% if hold and not window.is_cleared %}
         {% set command = outstage.ingest_command(dataset, period) %}
-        {% do outstage.fail_on(
-            outstage.after_accepting(run, outstage.check([hold]), dataset.name, command), "Dataset " ~ dataset.name
+        {% do outstage.stop_if_held(
+            run, dataset, outstage.after_accepting(run, outstage.check([hold]), dataset.name, command)
         ) %}
     {% endif %}
     {{ return(orphans) }}

@@ -112,3 +112,11 @@ models:
         description: Inclusive.
       - name: gap_end
         description: Exclusive.
+
+  - name: outstage_ingest_results
+    description: How each ingestion of a plain build went, until the build's hook has written its summary.
+    columns:
+      - name: run_id
+        description: The dataset's run.
+      - name: part
+        description: The summary's part, as JSON.

@@ -4,6 +4,7 @@
     "outstage_skipped_rows",
     "outstage_orphaned_events",
     "outstage_waiting_orphans",
+    "outstage_ingest_results",
     "outstage_lease",
 ]) }}
 {{ outstage.state_table(

@@ -30,14 +30,15 @@ def test_plain_build_does_both_jobs_hides_nothing_and_survives_a_full_refresh(pr
 
     project.dbt("build")
     assert (project.rows("elm.usage"), project.rows("oak.usage")) == ([(0, "north")], [(1, "north")])
-    assert project.summaries() == project.db.sql("select * from {s}.outstage_windows") == []
-    assert project.run().updated == ["elm/usage", "m", "oak/usage"]
+    assert project.summaries() == [("m", "Success"), ("c", "Success")]
+    assert project.db.sql("select * from {s}.outstage_windows") == project.run().updated == []
 
-    kept = ["outstage_events", "export_summary", "outstage_windows", "outstage_slices"]
+    kept = ["outstage_events", "outstage_windows", "outstage_slices"]
     before = [sorted(project.db.sql(f"select * from {{s}}.{table}")) for table in kept]
     project.db.sql("delete from {s}.raw where metric_value = 0")
     project.dbt("build", "--full-refresh")
     assert [sorted(project.db.sql(f"select * from {{s}}.{table}")) for table in kept] == before
+    assert len(project.summaries()) == 6
 
 
 def test_the_package_adds_no_seed_unit_test_or_deprecation(duck):
@@ -47,7 +48,7 @@ def test_the_package_adds_no_seed_unit_test_or_deprecation(duck):
 
     assert "Deprecat" not in log and "WARNING" not in log
     manifest = json.loads((duck.folder / "target/manifest.json").read_text())
-    assert {node["resource_type"] for node in manifest["nodes"].values()} == {"model", "test"}
+    assert {node["resource_type"] for node in manifest["nodes"].values()} == {"model", "test", "operation"}
     assert manifest["unit_tests"] == {}
 
 
@@ -88,7 +89,7 @@ def test_a_project_wide_materialization_cannot_replace_state(duck):
     duck.run()
 
     assert "move that setting under your own project's name" in duck.dbt("run", succeeds=False)
-    assert len(duck.events()) == len(duck.summaries()) == 1
+    assert len(duck.events()) == 1 and duck.summaries("status") == [("Success",), ("Fail",)]
 
 
 def test_generic_tests_hold_users_models_to_the_contracts(duck):

@@ -146,7 +146,7 @@ def test_the_repository_builds_with_its_unit_tests(tmp_path):
     assert "WARN=0 ERROR=0 SKIP=0" in dbt_in_the_repository(tmp_path, "build")
 
     results = json.loads((tmp_path / "run_results.json").read_text())["results"]
-    assert {result["unique_id"].split(".")[0] for result in results} == {"model", "test", "unit_test"}
+    assert {result["unique_id"].split(".")[0] for result in results} == {"model", "test", "unit_test", "operation"}
     nodes = json.loads((tmp_path / "manifest.json").read_text())["nodes"]
     assert [name for name, node in nodes.items() if name.startswith("model.") and not node["description"]] == []
 

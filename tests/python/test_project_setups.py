@@ -78,7 +78,7 @@ def test_generate_database_name_takes_the_state_and_the_workspaces_along(duck):
     assert duck.db.relations() == {}
     duck.db.sql(f"attach '{duck.folder / 'Marts.duckdb'}' as marts")
     assert duck.db.sql("from marts.{s}_oak.orders") == [(6,)]
-    assert duck.db.value("select count(*) from marts.{s}.export_summary") == 2
+    assert duck.db.value("select count(*) from marts.{s}.export_summary") == 4
 
 
 def test_a_secret_in_the_profile_or_in_an_error_is_never_shown_or_stored(duck, monkeypatch):

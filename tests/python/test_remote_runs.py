@@ -135,7 +135,10 @@ def test_a_dead_runs_statement_cannot_fill_the_next_clients_workspace(project, t
 
     with refusing(monkeypatch, r"select(?= system)", "Insufficient privileges"):
         assert "cannot be cancelled" in project.run(code=75).json["error"]
-    project.run() if successor == "runner" else project.dbt("run", "--select", "outstage_load_results")
+    if successor == "runner":
+        project.run("--accept", "one")
+    else:
+        project.dbt("run", "--select", "outstage_load_results", "--vars", "{outstage_accept: [one]}")
     project.db.sql("select 'resume'")
     while project.db.value("select 'count held statements'"):
         time.sleep(0.1)
@@ -156,6 +159,22 @@ def test_a_run_whose_renewal_hangs_stops_at_its_deadline(project):
     assert process.wait(60) == 1
     assert "lost its lease" in project.summaries("message")[0][0]
     assert project.workspace_relations() == {}
+
+
+@pytest.mark.long
+def test_a_run_whose_renewal_queues_behind_its_own_statements_waits_and_goes_on(project):
+    set_up(project, CLIENTS[:3], threads=2, lease_seconds=6)
+    hold(project, PUBLISHING, PUBLISHING)
+    process = Process(project, "run")
+    until_held(project, process, 2)
+    hold(project, "update [^ ]+outstage_lease")
+    until_held(project, process, 3)
+
+    time.sleep(5)  # With the wait for this renewal, that is past the lease's end.
+    project.db.sql("select 'resume'")
+
+    assert process.wait(60) == 0, process.output
+    assert len(project.workspace_relations()) == 6
 
 
 @pytest.mark.long

@@ -9,6 +9,7 @@ import yaml
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, PrivateFormat
 
+from harness.funnel import funnels_queries
 from harness.project import METRICS, REPOSITORY, row_counts
 from harness.shared_data import shared_file
 from harness.statement_check import UNCHECKED
@@ -20,7 +21,7 @@ T = "2026-03-04 10:00:00"
 @pytest.mark.long
 def test_the_vendors_views_and_queries_run_as_written(emulated):
     views = re.findall(r"CREATE OR REPLACE VIEW.*?;", shared_file("specs/doit-warehouse-view.txt").read_text(), re.S)
-    queries = re.findall(r"SELECT\n.*?(?:;|DESC)", shared_file("specs/funnel-export-summary.txt").read_text(), re.S)
+    queries = funnels_queries(emulated)
     assert (len(views), len(queries)) == (2, 3)
     sql = emulated.db.sql
     for name, schema in [("doit_datahub", "public"), ("my_database", "my_schema")]:
@@ -126,7 +127,7 @@ def test_names_that_dbt_would_misread_are_refused(snow):
 def test_a_reader_role_follows_its_workspace(emulated):
     def run_with(*tenants):
         emulated.db.table("tenants", "workspace_id text, client_id text, reader_role text", tenants)
-        emulated.run()
+        emulated.run(*(f"--accept={tenant[0]}" for tenant in tenants))
         return sent(emulated, r"grant|revoke|create or replace secure")
 
     emulated.write(
@@ -151,7 +152,8 @@ def test_a_reader_role_follows_its_workspace(emulated):
         f"create or replace secure view db.{workspace}.t copy grants" for workspace in ("one", "two")
     ]
 
-    emptied, *access, loaded, granted = run_with(("one", "ash", "ash_reader"), other)
+    cleared, emptied, *access, loaded, granted = run_with(("one", "ash", "ash_reader"), other)
+    assert cleared == "revoke usage on schema db.one from role elm_reader cascade"
     assert "where false" in emptied and "'ash'" in loaded
     assert access == [
         "revoke usage on schema db.one from role elm_reader",
@@ -197,4 +199,4 @@ def test_the_generic_tests_pass_good_models(snow):
     models = [{"name": name, "data_tests": [f"outstage.{test}"]} for name, test in tests.items()]
     snow.write("models/models.yml", yaml.dump({"models": models}))
 
-    assert "PASS=4 " in snow.dbt("build", "--select", "package:acme")
+    assert "PASS=5 " in snow.dbt("build", "--select", "package:acme")

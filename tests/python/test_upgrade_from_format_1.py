@@ -1,5 +1,6 @@
 """State that the first release wrote, in format 1, under this one."""
 
+import json
 import re
 import signal
 from datetime import datetime
@@ -150,9 +151,9 @@ def test_the_first_run_sets_right_what_the_release_left_wrong(project, writer, l
     result = project.run(code=1)
 
     assert all((new,) in project.rows(f"elm.{name}", "note") for name in wrong)
-    assert (
-        result.updated == sorted(f"elm/{name}" for name in wrong) and "oak" not in str(workspace_ddl(project)).lower()
-    )
+    parts = json.loads(project.summaries("files")[-1 - (writer == "dbt")][0])
+    assert [part["name"] for part in parts if part["updated"]] == sorted(f"elm/{name}" for name in wrong)
+    assert "oak" not in str(workspace_ddl(project)).lower()
     assert list(result.failures) == ["elm/stray", "oak/stray"] and len(project.rows("oak.stray")) == 2
     assert db.value("select max(watermark) from {s}.outstage_slices") == datetime(2026, 3, 10, 7)
 

@@ -8,8 +8,7 @@ from datetime import date
 import pytest
 
 from harness.faults import Process
-from harness.project import REPOSITORY
-from harness.shared_data import shared_file
+from harness.funnel import funnels_queries
 from harness.statements import sent
 
 ORDERS = "x__client_id text, cp__id int"
@@ -24,18 +23,13 @@ def summaries(project, workspace, columns="status"):
     return project.db.sql(f"select {columns} from {{s}}_{workspace}.export_summary order by run_id")
 
 
-def queries_of(project):
-    """Funnel's own on Snowflake, and the manual's spelling of them on DuckDB."""
-    if project.db.name == "duckdb":
-        return re.findall(r"```sql\n(.*?)```", (REPOSITORY / "docs/summary.md").read_text(), re.S)[:3]
-    return re.findall(r"SELECT\n.*?(?:;|DESC)", shared_file("specs/funnel-export-summary.txt").read_text(), re.S)
-
-
 @pytest.mark.snowflake_too
 def test_it_answers_funnels_queries_and_tells_nothing_of_another_client(project):
-    queries = queries_of(project)
+    queries = funnels_queries(project)
     project.db.table("out_orders", ORDERS, [("elm", 1), *[("oak_corp", n) for n in range(77)], ("stranger", 1)])
-    project.db.table("out_notes", "x__client_id text, x__timestamp time, cp__id int", [("oak_corp", None, 1)])
+    project.db.table(
+        "out_notes", "x__client_id text, x__timestamp time, cp__id int", [("oak_corp", None, 1), (None, None, 2)]
+    )
     blocked = {"client_id": "oak_corp", "files_url": "./dbt_project.yml/x"}
     set_up(project, "elm", blocked, files={"url": "exports", "targets": ["dev"]})
 
@@ -78,7 +72,7 @@ def test_every_run_adds_a_row_and_a_new_client_sees_none_of_the_last_ones(projec
     assert summaries(project, "w") == [("Fail",)] and summaries(project, "no_client") == [("Fail",)] * 2
 
     set_up(project, {"workspace_id": "w", "client_id": "oak"}, workspace_summary=False)
-    assert "retired_tables" in project.run().codes
+    assert "retired_tables" in project.run("--accept", "w").codes
     project.command("prune", "--yes")
     assert project.workspace_relations() == {"w.orders": "table"}
 

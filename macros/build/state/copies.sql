@@ -44,9 +44,10 @@
     {% set found = outstage.state_to_mend(
         run, ["copied_state"], "The state needs no adopting, so it was left as it is."
     ) %}
-    {% do outstage.refuse_while_leased(run, found) %}
+    {% do outstage.take_lease(run, found) %}
     {# Stamping a state that has lost a table is safe: the next run still refuses it. #}
     {% do outstage.migrate_state(run, found) %}
+    {% do outstage.end_lease(run) %}
     {% do print("The state now belongs here, with its workspaces. Do not run Outstage on another copy of it.") %}
 {% endmacro %}
 

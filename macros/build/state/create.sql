@@ -12,6 +12,19 @@
     {% do outstage.send_ddl(statements) %}
 {% endmacro %}
 
+{#
+    Creates all that is missing, as whoever writes a summary must. A lost table is never created. Those that are
+    disposable still are, so that the run can record its failure.
+#}
+{% macro complete_state(run, found) %}
+    {% set names = [] %}
+    {% for name, table in found.tables.items() if table.is_disposable or not found.problems %}
+        {% do names.append(name) %}
+    {% endfor %}
+    {% do outstage.create_state(found, names) %}
+    {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
+{% endmacro %}
+
 {% macro create_state_view(run, verb="create view if not exists") %}
     {% set view = outstage.state_view() %}
     {% set select = outstage.unregistered_clients(run.state.slices, run.state.objects, run.state.workspaces) %}

@@ -4,7 +4,6 @@
     {% set found = outstage.state_to_mend(
         run, ["lost_table", "lost_summary"], "No state table is lost, so nothing was changed."
     ) %}
-    {% do outstage.refuse_while_leased(run, found) %}
 
     {% set has_lost_objects = not found.tables.objects.kind %}
     {% if has_lost_objects and (found.format < outstage.state_format() or not found.tables.object_versions.kind) %}
@@ -14,6 +13,7 @@
         ) %}
     {% endif %}
 
+    {% do outstage.take_lease(run, found) %}
     {# In this order, since each may read those before it. #}
     {% set rebuilds = {
         "workspaces": outstage.rebuild_workspaces,
@@ -47,6 +47,7 @@
         {% endif %}
     {% endfor %}
     {% do outstage.create_state(found, found.tables | list) %}
+    {% do outstage.end_lease(run) %}
     {% do print(
         "Created again: " ~ found.tables.values() | rejectattr("kind") | join(", ", attribute="identifier") | lower
     ) %}

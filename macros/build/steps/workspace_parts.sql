@@ -21,6 +21,7 @@
                         keys,
                         code="code",
                         subject="subject",
+                        held=outstage.is_held("code"),
                         warning_codes=outstage.parsed_json("coalesce(warning_codes, '[]')"),
                     )
                 ) }}

@@ -16,14 +16,9 @@
 {# The IDs of the user's nodes that an export reads, for `outstage run --build`. #}
 {% macro api_export_inputs(run, name, with_stage) %}
     {% set export = run.settings.datasets.get(name) or run.settings.segments[name] %}
-    {% set ids = [] %}
-    {% for model_name in (export.input_models if with_stage else outstage.origin_models(export)) %}
-        {% do ids.append(outstage.user_node(model_name).unique_id) %}
-    {% endfor %}
-    {% for origin in outstage.origins(export) if origin.get("source") %}
-        {% do ids.extend(outstage.source_ids(origin.source)) %}
-    {% endfor %}
+    {% set ids = outstage.origin_ids(export) %}
     {% if with_stage and name in run.settings.segments %}
+        {% for model_name in export.models %} {% do ids.append(outstage.user_node(model_name).unique_id) %} {% endfor %}
         {% do ids.extend(outstage.published_models(export).values() | sum(start=[])) %}
     {% endif %}
     {{ return(ids) }}
@@ -36,5 +31,5 @@
     {% endif %}
     {% set dataset = run.settings.datasets[name] %}
     {% set of_view = outstage.dataset_problems(run, dataset, outstage.read_view(outstage.origin_relation(dataset))) %}
-    {{ return({"problems": of_view, "warnings": []}) }}
+    {{ return({"problems": of_view + outstage.dataset_test_holds(run, dataset), "warnings": []}) }}
 {% endmacro %}

@@ -16,21 +16,10 @@
     {{ return({"found": found, "problems": found.problems, "is_current": outstage.is_current(found)}) }}
 {% endmacro %}
 
-{# A lost table is never created. Those that are disposable still are, so that the run can record its failure. #}
 {% macro api_create_state(run, found) %}
-    {% set names = [] %}
-    {% for name, table in found.tables.items() if table.is_disposable or not found.problems %}
-        {% do names.append(name) %}
-    {% endfor %}
     {% do outstage.spare_old_summaries(run, found) %}
-    {% do outstage.create_state(found, names) %}
-    {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
-    {% if run.engine.needs_lease and found.tables.lease.kind and not outstage.is_current(found) %}
-        {# The runner migrates under the lease, so it takes these steps before the others too. #}
-        {% do outstage.send_each(
-            outstage.migrations(found, run.state) | selectattr("changes", "eq", "lease") | map(attribute="statement")
-        ) %}
-    {% endif %}
+    {% do outstage.complete_state(run, found) %}
+    {% do outstage.prepare_lease(run, found) if run.engine.needs_lease %}
 {% endmacro %}
 
 {% macro api_migrate_state(run, found) %} {% do outstage.migrate_state(run, found) %} {% endmacro %}

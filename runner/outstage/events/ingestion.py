@@ -40,6 +40,8 @@ def _ingest(
     try:
         ingestion = run.api.ingest(name, start, end, is_full, outcome.committed)
     except MacroError as error:
+        if code := run.done.pop("hold_code", None):
+            outcome.committed.update({"code": code, "held": True})
         prefix = f"Dataset {name}: "
         raise MacroError(prefix + error.message.removeprefix(prefix)) from error
 

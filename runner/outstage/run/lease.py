@@ -15,6 +15,7 @@ from outstage.run.session import Run, Session, Tenure, new_run_id
 
 RENEWALS_PER_LEASE = 4
 SECONDS_BETWEEN_CHECKS = 0.1
+DETACHED_QUERY_SECONDS = 300
 LOST = "The run lost its lease on the warehouse, and stopped. Run it again."
 
 
@@ -62,6 +63,9 @@ class Lease(Tenure):
         self._interval = seconds / RENEWALS_PER_LEASE
         # The run stops a little early, so that its statements end before another run can begin.
         self._lifetime = seconds - self._interval / 2
+        # A renewal may queue behind the run's own senders. Whoever takes over cancels their statements, or else waits
+        # for longer than this, so the run only starts no more until the renewal is through.
+        self._patience = 0.8 * min(seconds, DETACHED_QUERY_SECONDS)
         self._renewed = (0.0, 0.0)
         self._finished = threading.Event()
         self._has_senders = False
@@ -104,10 +108,20 @@ class Lease(Tenure):
             self._lose()
 
     def check_deadline(self) -> None:
+        while self._overdue_seconds() >= 0 and not (self.is_lost or self._finished.is_set()):
+            self._stop_if_too_late()
+            if self._session.interrupts.is_stopping:
+                return
+            self._finished.wait(SECONDS_BETWEEN_CHECKS)
+
+    def _stop_if_too_late(self) -> None:
+        if self._overdue_seconds() >= (self._patience if self._has_senders else 0):
+            self._lose()
+
+    def _overdue_seconds(self) -> float:
         """By both clocks: the wall clock can be set back, and the other stands still while a machine sleeps."""
         steady, wall = self._renewed
-        if max(time.monotonic() - steady, time.time() - wall) >= self._lifetime:
-            self._lose()
+        return max(time.monotonic() - steady, time.time() - wall) - self._lifetime
 
     def _lose(self) -> None:
         if not self.is_lost and not self._finished.is_set():
@@ -120,16 +134,19 @@ class Lease(Tenure):
             _start(work)
 
     def _renew_until_finished(self) -> None:
-        while not self._finished.wait(self._interval) and not self.is_lost:
+        pause = self._interval
+        while not self._finished.wait(pause) and not self.is_lost:
+            due = time.monotonic() + self._interval
             # A renewal may fail for a moment, as while dbt swaps its adapter for --build.
             with suppress(Exception):
                 self._renew()
+            pause = max(0.0, due - time.monotonic())
         with suppress(Exception):
             self._session.project.connections.give_up_own()
 
     def _watch_deadline(self) -> None:
         while not self._finished.wait(SECONDS_BETWEEN_CHECKS) and not self.is_lost:
-            self.check_deadline()
+            self._stop_if_too_late()
 
     def release(self) -> None:
         """A lease under which statements may still run is left to expire, so that the next run cancels them."""

@@ -37,7 +37,7 @@ class Tenure:
         """Names the sessions whose queries a run that takes over must cancel: this thread's, and these."""
 
     def check_deadline(self) -> None:
-        """Stops the run if its standing may have run out."""
+        """If its standing may have run out, waits until that is renewed, or stops the run."""
 
 
 class Session:

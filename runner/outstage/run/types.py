@@ -149,13 +149,14 @@ class Counts(TypedDict, total=False):
     deletes_sent: int
     deletes_pending: int
     row_count: int | None
+    code: str | None  # Of the finding that stopped it.
+    held: bool
 
 
 class Part(Warned, Counts):
     name: str
     status: Status
     message: str | None
-    code: NotRequired[str | None]
     subject: NotRequired[str | None]  # The stage object, if the fault is its own.
 
 

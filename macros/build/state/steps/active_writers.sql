@@ -6,7 +6,7 @@
         select '{{ table.writer }}'
         from (select 1 as one from {{ table.relation }} limit 1) as first_row
     {% endfor %}
-    {# With segments alone, the runner's only other trace is its run IDs. Those of dbt build have a slash. #}
+    {# With segments alone, the runner's only other trace is its run IDs. A build's have a slash. #}
     {% if tables.load_results.kind %}
         union all
         select 'runner'

@@ -1,0 +1,9 @@
+{{ outstage.state_table(
+    columns={
+        "run_id": "text",
+        "part": "text",
+    },
+    writer="ingest",
+    is_disposable=true,
+    since_format=3,
+) }}
