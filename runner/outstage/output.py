@@ -113,8 +113,16 @@ def is_manifest(part: Part) -> bool:
 
 
 def _states(parts: Sequence[Part]) -> str:
-    states = Counter("failed" if p["message"] else "updated" if p["updated"] else "unchanged" for p in parts)
-    return ", ".join(f"{states[state]:,} {state}" for state in ("updated", "unchanged", "failed"))
+    states = Counter(
+        stopped(p.get("held")) if p["message"] else "updated" if p["updated"] else "unchanged" for p in parts
+    )
+    shown = ["updated", "unchanged", "failed", *(["held"] if states["held"] else [])]
+    return ", ".join(f"{states[state]:,} {state}" for state in shown)
+
+
+def stopped(is_held: bool | None) -> str:
+    """The word for a part that did not succeed."""
+    return "held" if is_held else "failed"
 
 
 def _counts(part: Mapping[str, object], noun: str, states: Sequence[str]) -> str:
@@ -137,6 +145,7 @@ def _print_failures(parts: Sequence[Part]) -> None:
             alike.setdefault(part["message"], []).append(part)
     for message, failed in list(alike.items())[:FAILURES_SHOWN]:
         named = failed_parts(failed[0]["name"], len(failed), failed[0].get("subject"))
-        echo(f"failed {named}: {message}", indent=2, colour="red")
+        is_held = failed[0].get("held")
+        echo(f"{stopped(is_held)} {named}: {message}", indent=2, colour="yellow" if is_held else "red")
     if len(alike) > FAILURES_SHOWN:
         echo(f"{len(alike) - FAILURES_SHOWN:,} more failures are in outstage_load_results.", indent=2)

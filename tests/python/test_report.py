@@ -140,7 +140,7 @@ def test_a_failing_workspace_is_never_green_and_its_id_is_printed_once(duck):
     def assert_failing(*names):
         _, page = report(duck)
         assert [name for name in ("elm", "oak") if "tag ok" not in page.workspace(name)] == list(names)
-        assert f"{len(names)} failing Others, by time since the last load: {2 - len(names)} under 2 hours" in page.text
+        assert f"{len(names)} failing 0 held Others, by time since the last load: {2 - len(names)} under" in page.text
         return page
 
     page = assert_failing("oak")

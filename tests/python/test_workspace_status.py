@@ -79,7 +79,7 @@ def test_tells_of_a_run_that_was_killed_or_failed_as_a_whole(duck):
     elm = status(duck, "elm")
     assert (elm["state"], elm["notes"][0]["label"], commands(elm)) == ("failing", "killed", ["outstage run c"])
 
-    set_up(duck, ["elm", "oak", "oak", "new"])
+    set_up(duck, ["new", "new"])
     message = duck.run(code=1).exports["c"]["message"]
 
     elm = status(duck, "elm")

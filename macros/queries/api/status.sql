@@ -80,9 +80,14 @@
     {% endfor %}
     {% set last_runs = outstage.nested(outstage.last_runs(outstage.summaries_until_now(run))) %}
     {% set failed_whole = outstage.nested(outstage.whole_failures(last_runs, run.state.load_results)) %}
+    {% set has_failed_whole = outstage.has_rows(failed_whole, outstage.matching({"export_id": name})) %}
+    {% set kinds = outstage.fetch("select distinct {} as is_held from {} as results where {}".format(
+        outstage.is_held("code"), run.state.load_results, outstage.matching({"segment": name, "status": "Fail"})
+    )).rows %}
     {{ return({
         "stalest": stalest,
-        "has_failed_whole": outstage.has_rows(failed_whole, outstage.matching({"export_id": name})),
+        "has_failed_whole": has_failed_whole,
+        "is_held": not has_failed_whole and kinds | map("first") | list == [true],
         "failures": outstage.query(outstage.table_failures(outstage.failing_now(run), name, failure_limit))
         if is_failing
         else [],

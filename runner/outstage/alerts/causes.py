@@ -35,6 +35,7 @@ class Symptom:
     message: str
     parts: list[str]
     subject: str | None = None  # The stage object, if the fault is its own.
+    is_held: bool = False
 
 
 def symptoms_of(summary: Summary) -> dict[str, Symptom]:
@@ -51,7 +52,7 @@ def symptoms_of(summary: Summary) -> dict[str, Symptom]:
         owners = {name.partition("/")[0] for name in names if "/" in name} - {summary["export_id"]}
         words = f"{parts[0]['code']} {subject}" if subject and parts[0]["code"] != "warehouse_error" else message
         cause = cause_of(words, workspace=owners.pop() if len(owners) == 1 else None)
-        symptoms.setdefault(cause, Symptom("failure", message, [], subject)).parts += names
+        symptoms.setdefault(cause, Symptom("failure", message, [], subject, parts[0].get("held", False))).parts += names
     return symptoms
 
 

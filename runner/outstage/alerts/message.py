@@ -7,7 +7,7 @@ from typing import Literal
 
 from outstage.alerts.causes import Symptom
 from outstage.alerts.text import inert, shortened, without_secrets
-from outstage.alerts.types import News, NewsKind
+from outstage.alerts.types import News
 from outstage.output import counted, failed_object
 
 TITLE_LIMIT = 200
@@ -17,9 +17,10 @@ NAMES_SHOWN = 3
 COMMAND = re.compile(r"\b(outstage|dbt) (prune|run|backfill|delete|resend|seed)\b")
 
 # In the order of a message: the words for one export, and for several.
-HEADINGS: dict[NewsKind, tuple[str, str]] = {
+HEADINGS: dict[str, tuple[str, str]] = {
     "failing": ("is failing", "are failing"),
     "failing_anew": ("is failing for another cause", "are failing for another cause"),
+    "held": ("is held", "are held"),
     "recovered": ("has recovered", "have recovered"),
     "failed": ("failed in an earlier run", "failed in an earlier run"),
     "warning": ("has a new warning", "have a new warning"),
@@ -68,7 +69,7 @@ def stopped_message(sender: Sender, cause: str) -> Message:
 
 def news_message(sender: Sender, news: Sequence[News], symptoms: Mapping[str, Mapping[str, Symptom]]) -> Message:
     """One endpoint's news. `symptoms` are by run ID, then by code."""
-    kinds = {kind: rows for kind in HEADINGS if (rows := [row for row in news if row["news"] == kind])}
+    kinds = {kind: rows for kind in HEADINGS if (rows := [row for row in news if _kind(row, symptoms) == kind])}
     entries = [entry for kind, rows in kinds.items() for entry in _entries(kind, rows, symptoms)]
     shown: list[str] = []
     for entry in entries:
@@ -82,10 +83,12 @@ def news_message(sender: Sender, news: Sequence[News], symptoms: Mapping[str, Ma
         shown.append(sender.safe(f"Give any command above --target {sender.target}.", ENTRY_LIMIT))
 
     headline = "; ".join(_heading(kind, [row["export_id"] for row in rows]) for kind, rows in kinds.items())
-    is_failing, failing_count = bool(kinds.keys() & {"failing", "failing_anew"}), int(news[0]["failing_count"])
+    is_failing, failing_count = bool(kinds.keys() & {"failing", "failing_anew", "held"}), int(news[0]["failing_count"])
     if is_failing:
         rerun = sender.command("run --build" if sender.builds else "run")
-        shown.append(sender.safe(f"Mend the cause. The next run catches up, or start one now: {rerun}", ENTRY_LIMIT))
+        is_only_held = not kinds.keys() & {"failing", "failing_anew"}
+        mend = "A held change waits for you to accept it or undo it." if is_only_held else "Mend the cause."
+        shown.append(sender.safe(f"{mend} The next run catches up, or start one now: {rerun}", ENTRY_LIMIT))
         advice = "For details: "
     elif failing_count:
         advice = f"Still failing: {counted(failing_count, 'export')}. For details: "
@@ -99,7 +102,12 @@ def news_message(sender: Sender, news: Sequence[News], symptoms: Mapping[str, Ma
     return sender.message(headline, [*shown, sender.safe(advice + sender.command("status"), ENTRY_LIMIT)], severity)
 
 
-def _entries(kind: NewsKind, news: Sequence[News], symptoms: Mapping[str, Mapping[str, Symptom]]) -> list[str]:
+def _kind(row: News, symptoms: Mapping[str, Mapping[str, Symptom]]) -> str:
+    symptom = symptoms.get(row["run_id"] or "", {}).get(row["code"] or "")
+    return "held" if symptom and symptom.is_held and row["news"] in ("failing", "failing_anew") else row["news"]
+
+
+def _entries(kind: str, news: Sequence[News], symptoms: Mapping[str, Mapping[str, Symptom]]) -> list[str]:
     """Exports with one cause, such as a project that does not parse, share an entry."""
     groups: dict[tuple[str | None, str, bool], tuple[list[str], list[str]]] = {}
     for row in news:
@@ -118,7 +126,7 @@ def _entries(kind: NewsKind, news: Sequence[News], symptoms: Mapping[str, Mappin
     return entries
 
 
-def _heading(kind: NewsKind, exports: Sequence[str]) -> str:
+def _heading(kind: str, exports: Sequence[str]) -> str:
     names = list(dict.fromkeys(exports))
     return f"{_listed(names)} {HEADINGS[kind][len(names) > 1]}"
 

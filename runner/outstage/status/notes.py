@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outstage.output import counted, failed_parts
+from outstage.output import counted, failed_parts, stopped
 from outstage.run.clock import short_text
 from outstage.run.session import Row
 from outstage.status.ages import ago, duration_text, minute_text
 
 # A run's warnings on these subjects may be out of date, so the notes tell the present state instead.
 SUPERSEDED_WARNINGS = ("gap", "orphaned_events", "events_set_aside", "target_not_listed")
+RETRY_WORDS = {"failing": "Once the cause is mended:", "held": "If it is not meant, undo it. Then:"}
 
 
 class Note(NamedTuple):
@@ -60,7 +61,7 @@ def open_run_notes(name: str, survey: Row) -> Iterator[Note]:
 def _run_notes(export: Row, survey: Row) -> Iterator[Note]:
     rerun = f"outstage run {export['export_id']}"
     if export["state"] == "never_run":
-        yield Note("missing", "No run is recorded. A plain dbt build records none.", rerun)
+        yield Note("missing", "No run is recorded.", rerun)
     elif export["state"] == "stale":
         limit = duration_text(survey["max_age_seconds"])
         if export["age_seconds"] > survey["max_age_seconds"]:
@@ -71,23 +72,25 @@ def _run_notes(export: Row, survey: Row) -> Iterator[Note]:
             yield Note(
                 "stale", f"The workspace {stalest['workspace_id']} is older than {limit}. Loaded: {loaded}.", rerun
             )
-    elif export["state"] == "failing":
-        yield from (Note("failed", text) for text in _failure_texts(export))
-        # Without --build, a model that failed its tests would be published as it stands.
-        yield Note("retry", "Once the cause is mended:", f"{rerun} --build" if export["reads_models"] else rerun)
+    elif export["state"] in RETRY_WORDS:
+        yield from _failure_notes(export)
+        yield Note("retry", RETRY_WORDS[export["state"]], f"{rerun} --build" if export["reads_models"] else rerun)
 
 
-def _failure_texts(export: Row) -> Iterator[str]:
+def _failure_notes(export: Row) -> Iterator[Note]:
     failures = export["failures"]
     message = export["last_run"] and export["last_run"]["message"]
     # A run that fails as a whole leaves no failed table to repeat its message.
     if message and not any(message.startswith(failure["message"]) for failure in failures):
-        yield message
+        yield Note(stopped(export["is_held"]), message)
     for failure in failures:
         subject = failed_parts(failure["name"], failure["part_count"], failure.get("subject"))
-        yield failure["message"] if failure["name"] == export["export_id"] else f"{subject}: {failure['message']}"
+        text = failure["message"] if failure["name"] == export["export_id"] else f"{subject}: {failure['message']}"
+        yield Note(stopped(failure["is_held"]), text)
     if (unshown := export.get("failing_tables", 0) - sum(failure["part_count"] for failure in failures)) > 0:
-        yield f"See outstage_load_results for {counted(unshown, 'more failing table')}."
+        yield Note(
+            stopped(export["is_held"]), f"See outstage_load_results for {counted(unshown, 'more failing table')}."
+        )
 
 
 def _dataset_notes(export: Row) -> Iterator[Note]:

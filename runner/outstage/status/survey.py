@@ -13,7 +13,7 @@ from outstage.status.types import LastRun, StalestWorkspace
 
 FAILURE_LIMIT = 5
 WARNING_LIMIT = 10
-UNHEALTHY = ("failing", "stale", "never_run")
+UNHEALTHY = ("failing", "held", "stale", "never_run")
 
 
 def survey(reader: Run, max_age: int | None = None, only: Sequence[str] = ()) -> Row:
@@ -82,8 +82,14 @@ def _export(reader: Run, name: str, last_run: LastRun | None) -> Row:
 def _dataset_details(reader: Run, dataset: DatasetSettings, run_id: str | None) -> Row:
     health = reader.api.dataset_health(dataset["name"], run_id)
     parts = health["parts"]
+    failures = [
+        {"name": part["name"], "part_count": 1, "message": part["message"], "is_held": part.get("held", False)}
+        for part in parts
+        if part["message"]
+    ]
     return {
-        "failures": [{"name": p["name"], "part_count": 1, "message": p["message"]} for p in parts if p["message"]],
+        "failures": failures,
+        "is_held": {failure["is_held"] for failure in failures} == {True},
         **_warnings(parts),
         "gaps": _gaps(reader, dataset),
         "events_orphaned": health["events_orphaned"],
@@ -115,6 +121,7 @@ def _segment_details(reader: Run, name: str, run_id: str | None) -> Row:
     return {
         "is_publishing": segment["publishes"],
         "has_failed_whole": health["has_failed_whole"],
+        "is_held": health["is_held"],
         "failures": health["failures"],
         **_warnings(health["warned"]),
         "workspace_count": stalest["workspace_count"] if stalest else 0,
@@ -143,7 +150,7 @@ def _state(export: Row, was_killed: bool, max_age: int | None) -> str:
     """A segment is judged by its workspaces too, because `run --workspace` succeeds without the others."""
     last_run = export["last_run"]
     if was_killed or export.get("failing_tables") or (last_run and last_run["status"] == "Fail"):
-        return "failing"
+        return "held" if export["is_held"] and not was_killed else "failing"
     if last_run is None:
         return "never_run"
     ages = [export["age_seconds"]]

@@ -22,7 +22,9 @@ COLOURS = {
     "running": "cyan",
     "retired": "yellow",
     **dict.fromkeys(["failing", "failed", "killed", "problem", "stranded"], "red"),
-    **dict.fromkeys(["stale", "never_run", "missing", "gap", "orphaned", "pending", "set aside", "warning"], "yellow"),
+    **dict.fromkeys(
+        ["held", "stale", "never_run", "missing", "gap", "orphaned", "pending", "set aside", "warning"], "yellow"
+    ),
 }
 
 
@@ -64,7 +66,8 @@ def _facts(export: Row, now: datetime) -> Iterator[Note]:
         if last_run["status"] != "Success":
             yield Note("last success", moment_text(export["last_success_at"], now))
     if stalest := export.get("stalest_workspace"):
-        failing = f", with {counted(export['failing_tables'], 'failing table')}" if export["failing_tables"] else ""
+        noun = "held table" if export["is_held"] else "failing table"
+        failing = f", with {counted(export['failing_tables'], noun)}" if export["failing_tables"] else ""
         loaded = f"loaded {ago(stalest['loaded_at'], now)}" if stalest["loaded_at"] else "never loaded"
         yield Note(
             "workspaces", f"{export['workspace_count']:,}{failing}; stalest: {stalest['workspace_id']}, {loaded}"

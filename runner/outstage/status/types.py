@@ -40,12 +40,14 @@ class PartFailure(TypedDict):
     name: str
     part_count: int
     message: str
+    is_held: bool
     subject: NotRequired[str | None]  # The stage object, if the fault is its own.
 
 
 class SegmentHealth(TypedDict):
     stalest: StalestWorkspace | None
     has_failed_whole: bool
+    is_held: bool  # Nothing but holds stops it.
     failures: list[PartFailure]
     warned: list[Warned]
 
@@ -66,6 +68,7 @@ class WorkspaceFreshness(NamedWorkspace):
     table_count: int
     row_count: int
     failing_tables: int
+    held_tables: int  # Of those.
     loaded_at: datetime | None
     changed_at: datetime | None
     location: str | None
@@ -81,6 +84,7 @@ class TableHealth(TypedDict):
     loaded_at: datetime | None
     watermark: datetime | None
     failure: str | None
+    is_held: bool
 
 
 class WorkspaceHealth(TypedDict):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from outstage.output import counted
+from outstage.output import counted, stopped
 from outstage.run.session import Row
 from outstage.status.ages import duration_text
-from outstage.status.notes import Note, open_run_notes
+from outstage.status.notes import RETRY_WORDS, Note, open_run_notes
 
 
 def retry_command(workspace: Row, segment: Row) -> str:
@@ -36,9 +36,9 @@ def _load_notes(workspace: Row, segment: Row, survey: Row) -> Iterator[Note]:
     yield from _table_failures(workspace)
 
     if any(note.label != "running" for note in of_segment):
-        yield Note("retry", "Once the cause is mended:", _with_build(f"outstage run {name}", segment))
-    elif workspace["state"] == "failing":
-        yield Note("retry", "Once the cause is mended:", retry)
+        yield Note("retry", RETRY_WORDS["failing"], _with_build(f"outstage run {name}", segment))
+    elif workspace["state"] in RETRY_WORDS:
+        yield Note("retry", RETRY_WORDS[workspace["state"]], retry)
     elif workspace["state"] == "never_run":
         yield Note("missing", "No run has loaded it.", retry)
     elif workspace["state"] == "stale":
@@ -47,13 +47,13 @@ def _load_notes(workspace: Row, segment: Row, survey: Row) -> Iterator[Note]:
 
 
 def _table_failures(workspace: Row) -> Iterator[Note]:
-    names: dict[str, list[str]] = {}
+    names: dict[tuple[str, str], list[str]] = {}
     for table in workspace["tables"]:
         if table["failure"]:
-            names.setdefault(table["failure"], []).append(table["table_name"])
-    yield from (Note("failed", f"{', '.join(tables)}: {message}") for message, tables in names.items())
+            names.setdefault((stopped(table["is_held"]), table["failure"]), []).append(table["table_name"])
+    yield from (Note(label, f"{', '.join(tables)}: {message}") for (label, message), tables in names.items())
 
 
 def _with_build(command: str, segment: Row) -> str:
-    """Without --build, a model that failed its tests would be published as it stands."""
+    """A mended model reaches the stage only by a build."""
     return f"{command} --build" if segment["reads_models"] else command

@@ -36,8 +36,10 @@ def workspace_state(workspace: Row, findings: Row) -> str:
     if workspace["is_retired"]:
         return "retired"
     segment = segment_of(workspace, findings)
-    if workspace["failing_tables"] or (segment and _is_stopped(segment, findings)):
+    if workspace["failing_tables"] > workspace["held_tables"] or (segment and _is_stopped(segment, findings)):
         return "failing"
+    if workspace["held_tables"]:
+        return "held"
     age, max_age = age_seconds(workspace["loaded_at"], findings["now"]), findings["max_age_seconds"]
     if age is None:
         return "never_run"

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import click
 
+from outstage.output import stopped
 from outstage.run.session import Row
 from outstage.status.ages import ago, minute_text, moment_text
 from outstage.status.notes import Note
@@ -74,5 +75,5 @@ def _cells(table: Row, now: datetime) -> tuple[str, ...]:
 
 
 def _mark(table: Row) -> str:
-    mark = "failed" if table["failure"] else "retired" if table["is_retired"] else ""
+    mark = stopped(table["is_held"]) if table["failure"] else "retired" if table["is_retired"] else ""
     return mark and click.style(mark, fg=COLOURS[mark])

@@ -37,7 +37,8 @@
         known.table_name,
         coalesce(holdings.is_retired, false) as is_retired,
         {% for fact in facts %} holdings.{{ fact }}, {% endfor %}
-        failing.message as failure
+        failing.message as failure,
+        coalesce(failing.is_held, false) as is_held
     from known
     inner join
         {{ workspaces }} as workspaces on {{ outstage.agreeing("known", "workspaces", ["segment", "schema_name"]) }}

@@ -17,7 +17,7 @@
         ),
 
         failures as (
-            select segment, schema_name, count(*) as failing_tables
+            select segment, schema_name, count(*) as failing_tables, count(case when is_held then 1 end) as held_tables
             from {{ failing_tables }} as failing
             group by segment, schema_name
         )
@@ -35,6 +35,7 @@
         cast(coalesce(loads.table_count, places.table_count, 0) as bigint) as table_count,
         cast(coalesce(loads.row_count, places.row_count, 0) as bigint) as row_count,
         coalesce(failures.failing_tables, 0) as failing_tables,
+        coalesce(failures.held_tables, 0) as held_tables,
         case
             when places.loaded_at < loads.loaded_at
             then places.loaded_at

@@ -53,13 +53,13 @@ def _shown_table(table: TableHistory, workspace_id: str) -> Row:
 
 
 def freshness_bands(workspaces: Sequence[Row], now: datetime) -> dict[str, int]:
-    """How many workspaces are failing, and how long ago the others were loaded."""
+    """How many workspaces are failing or held, and how long ago the others were loaded."""
     bands = Counter(_band(workspace, now) for workspace in workspaces)
-    return {band: bands[band] for band in ["failing", *FRESHNESS_BANDS, "older", "never"]}
+    return {band: bands[band] for band in ["failing", "held", *FRESHNESS_BANDS, "older", "never"]}
 
 
 def _band(workspace: Row, now: datetime) -> str:
-    if workspace["state"] == "failing":
-        return "failing"
+    if workspace["state"] in ("failing", "held"):
+        return str(workspace["state"])
     age = age_seconds(workspace["loaded_at"], now)
     return "never" if age is None else next((band for band, limit in FRESHNESS_BANDS.items() if age < limit), "older")

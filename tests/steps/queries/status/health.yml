@@ -97,7 +97,7 @@ unit_tests:
           ) as given(schema_name, loaded_at)
       - input: ref('step_failing_tables')
         format: sql
-        rows: select * from (values ('shops', 'ws_new'), ('shops', 'ws_new')) as given(segment, schema_name)
+        rows: select *, false as is_held from (values ('shops', 'ws_new'), ('shops', 'ws_new')) as given(segment, schema_name)
     expect:
       format: csv
       rows: |
@@ -137,7 +137,7 @@ unit_tests:
       - input: ref('step_failing_tables')
         format: sql
         rows: |
-          select *, 'shops' as segment, 'ws_elm' as schema_name
+          select *, 'shops' as segment, 'ws_elm' as schema_name, false as is_held
           from (values ('orders', 'broken'), ('manifest.json', 'denied')) as given(table_name, message)
     expect:
       format: csv
