@@ -62,6 +62,13 @@ def refusal(lab: Lab) -> Side:
     return Side("outstage-refusal", first.project, command, start, check, ingest.NEXT_HOUR, exit_status=1)
 
 
+def repeated_registry(lab: Lab) -> Side:
+    first = fan_out.outstage_first(lab, "table")
+    start = lab.database("repeated-tenants", first.start, "data/repeated_tenants", rows=lab.scaled(300_000))
+    check = summary_is("Fail", parts=1, updated=0, message="is used twice")
+    return Side("outstage-registry", first.project, first.command, start, check, exit_status=1)
+
+
 def many_first(lab: Lab) -> Side:
     return fan_out.outstage_first(lab, "view", lab.scaled(MANY_WORKSPACES))
 
@@ -116,6 +123,7 @@ CASES = [
     ),
     Case("backfill", "Backfill of 3M rows under the default max_rows", backfill),
     Case("refusal", "1,000,001 rows refused, nothing changed", refusal),
+    Case("registry", "A registry of 300,000 repeated rows refused", repeated_registry),
     Case("wide", "First fan-out to 5,000 workspaces, as views", many_first),
     Case(
         "wide-changed",

@@ -33,14 +33,15 @@
     {{ return(outstage.nested(select) if rows else outstage.no_rows(columns)) }}
 {% endmacro %}
 
-{# Dicts as lists of these columns' values, where a missing one is none. #}
+{#
+    Dicts as lists of these columns' values, where a missing one is none. Filters cost far less than a loop over cells.
+#}
 {% macro values_of(rows, columns) %}
-    {% set values = [] %}
-    {% for row in rows %}
-        {% do values.append([]) %}
-        {% for name in columns %} {% do values[-1].append(row[name] if name in row else none) %} {% endfor %}
+    {% set rows, by_column = rows | list, [] %}
+    {% for name in columns %}
+        {% do by_column.append(rows | map(attribute=name) | map("default", none) | list) %}
     {% endfor %}
-    {{ return(values) }}
+    {{ return(zip(*by_column) | map("list") | list) }}
 {% endmacro %}
 
 {# One text column. #}

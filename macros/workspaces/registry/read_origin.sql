@@ -39,7 +39,7 @@
     }) }}
 {% endmacro %}
 
-{# Each row passes through Jinja, at about a millisecond. #}
+{# Each row passes through Jinja in every run. #}
 {% macro registry_limit() %} {{ return(50000) }} {% endmacro %}
 
 {# For each `wanted` column that is there under a heading such as Client ID, the sentence that mends it. #}
