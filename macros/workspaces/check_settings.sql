@@ -33,7 +33,7 @@
         {% do rules.append(outstage.hierarchy_problems(registry, outstage.nested(outstage.lineage(registry)))) %}
     {% endif %}
     {% set standing = outstage.nested(
-        outstage.standing_entries(outstage.registry_relation(run), run.state.workspaces)
+        outstage.standing_entries(outstage.registry_relation(run, given), run.state.workspaces)
     ) %}
     {% set all = outstage.check(rules, {registry: standing}) + outstage.read_registries(run).warnings %}
     {% set entry_codes = (

@@ -16,3 +16,15 @@
         {% endfor %}
     from {{ rows }} as keyed
 {% endmacro %}
+
+{# Those that have several rows. #}
+{% macro repeated_keys(rows, layout) %}
+    {% set expressions = outstage.key_of(layout, "keyed", layout.has_global_keys) %}
+    select
+        {% for expression in expressions %}
+            {{ expression }} as x__key_{{ loop.index }}{{ "," if not loop.last }}
+        {% endfor %}
+    from {{ rows }} as keyed
+    group by {{ expressions | join(", ") }}
+    having count(*) > 1
+{% endmacro %}

@@ -8,12 +8,7 @@
     {% for expression in expressions %} {% do names.append("x__key_" ~ loop.index) %} {% endfor %}
     {% set named, key = zip(expressions, names) | map("join", " as ") | join(", "), names | join(", ") %}
     with
-        crowded as (
-            select {{ named }}
-            from {{ staged_rows }} as keyed
-            group by {{ expressions | join(", ") }}
-            having count(*) > 1
-        ),
+        crowded as ({{ outstage.repeated_keys(staged_rows, moment) }}),
 
         newest as (
             {{ outstage.distinct_keys(

@@ -8,10 +8,13 @@
     {{ return(relations) }}
 {% endmacro %}
 
-{# The step registry as a relation. A short one is nested where a work table would cost a round trip. #}
-{% macro registry_relation(run) %}
+{#
+    The step registry as a relation. A short one is nested where a work table would cost a round trip. `loaded` is
+    load_registries, if the caller has it.
+#}
+{% macro registry_relation(run, loaded=none) %}
     {% if "registry" in run.work_tables %} {{ return(run.work_tables.registry) }} {% endif %}
-    {% set given = outstage.load_registries(run) %}
+    {% set given = loaded or outstage.load_registries(run) %}
     {% set select = outstage.registry(given.entries, given.lifecycle) %}
     {% set is_nested = not run.engine.memory_schema and select | length < 50000 %}
     {{ return(outstage.nested(select) if is_nested else outstage.store(run, "registry", select)) }}
