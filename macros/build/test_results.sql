@@ -37,22 +37,27 @@
     {{ return(verdicts) }}
 {% endmacro %}
 
-{# A test's last result replaces what was noted of it. #}
+{#
+    A test's last result replaces what was noted of it. Passing tests mostly change nothing, and need no right to write.
+#}
 {% macro record_verdicts(run, verdicts) %}
-    {% if not verdicts %} {{ return(none) }} {% endif %}
-    {% set tests = verdicts | map(attribute="cause") | unique(case_sensitive=true) | batch(1) | list %}
-    {% set failed = outstage.load_dicts(
-        run, "failed_tests", {"subject": "text", "cause": "text"}, verdicts | selectattr("has_failed")
-    ) %}
-    {% do outstage.transaction([
-        outstage.delete_listed(run.state.holds, outstage.load_rows(run, "tests", {"cause": "text"}, tests), ["cause"])
-        ~ " and code = 'failed_test'",
-        outstage.insert_select(
-            run.state.holds,
-            outstage.state_columns("holds"),
-            "select distinct 'failed_test' as code, subject, cause, {} as since from {} as failed".format(
-                outstage.literal(run.now), failed
-            ),
-        ),
-    ]) %}
+    {% set noted = outstage.failed_tests(run) | map(attribute="cause") | list if verdicts else [] %}
+    {% set stale = verdicts | map(attribute="cause") | select("in", noted) | unique(case_sensitive=true) | list %}
+    {% set failed, statements = verdicts | selectattr("has_failed") | list, [] %}
+    {% do statements.append(
+        outstage.delete_where(run.state.holds, "code = 'failed_test' and " ~ outstage.is_in("cause", stale))
+    ) if stale %}
+    {% if failed %}
+        {% do statements.append(
+            outstage.insert_select(
+                run.state.holds,
+                outstage.state_columns("holds"),
+                "select distinct 'failed_test' as code, subject, cause, {} as since from {} as failed".format(
+                    outstage.literal(run.now),
+                    outstage.load_dicts(run, "failed_tests", {"subject": "text", "cause": "text"}, failed),
+                ),
+            )
+        ) %}
+    {% endif %}
+    {% do outstage.transaction(statements) %}
 {% endmacro %}

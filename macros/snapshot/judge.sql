@@ -50,6 +50,9 @@
         {% set as_staged = outstage.nested(outstage.settled_rows(change.staged, none, layout, run.now)) %}
         {% do rules.append(outstage.rows_left_stage(change.settled, as_staged, layout, load.undecided_segment)) %}
     {% endif %}
+    {% if layout.load_mode == "append" and "x__deleted" in layout.controls %}
+        {% do rules.append(outstage.idle_deletions(change.added, change.settled, layout, load.object.segment)) %}
+    {% endif %}
     {# Most stages have one version of each key, and a rule takes longer to prepare than a small object to load. #}
     {% if layout.load_mode == "upsert"
         and outstage.has_rows(outstage.nested(outstage.repeated_keys(change.staged, layout))) %}

@@ -3,13 +3,13 @@
     remembers whose it was. Any other client that has it is then held until it is accepted, and its return needs
     nothing.
 
-    This is the statement that remembers the client of each `passing` place among the `stored` ones.
+    This is the statement that remembers them: see last_clients.
 #}
-{% macro remember_clients(run, stored, passing) %}
+{% macro remember_clients(run, stored, passing, new) %}
     {{ return(outstage.insert_select(
         run.state.holds,
         outstage.state_columns("holds"),
-        outstage.last_clients(stored, passing, run.state.holds, run.now),
+        outstage.last_clients(stored, passing, new, run.state.holds, run.now),
     )) }}
 {% endmacro %}
 
@@ -27,7 +27,7 @@
         select place from (select place, client_id from {{ new }} as new_places where not is_retired
             except select place, client_id from {{ old }} as old_places where not is_retired) as gained
     {% endset %}
-    {{ return(outstage.remember_clients(run, outstage.places(stored), outstage.nested(passing))) }}
+    {{ return(outstage.remember_clients(run, outstage.places(stored), outstage.nested(passing), new)) }}
 {% endmacro %}
 
 {% macro places_now(run) %}
@@ -37,12 +37,16 @@
 
 {# The handovers among a segment's findings, as stops. Those that are accepted are forgotten, and become warnings. #}
 {% macro judge_handovers(run, segment, findings) %}
-    {% set judged = [] %}
+    {% set judged, accepted_by = [], {} %}
+    {# A role that several workspaces gain is one question. #}
+    {% for each in findings if outstage.is_accepted(run, each.subject) %}
+        {% do accepted_by.update({each.place: each.subject}) %}
+    {% endfor %}
     {% for each in outstage.waived(findings, [] if segment.strict else outstage.lenient_codes()) %}
         {% do judged.extend(outstage.after_accepting(
             run,
             [dict(each, schema_name=each.schema, table_name=none, stops_workspace=true, stops_files=true)],
-            each.subject,
+            accepted_by.get(each.place, each.subject),
             "outstage run " ~ segment.name,
         )) %}
     {% endfor %}

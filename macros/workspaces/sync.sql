@@ -17,7 +17,7 @@
 
     {% set wanted = outstage.store_wanted_tables(run, segment, request) %}
     {% set findings = outstage.check(outstage.publishing_rules(run, segment, wanted)) %}
-    {% set handovers = outstage.judge_handovers(run, segment, findings | selectattr("code", "eq", "handover")) %}
+    {% set handovers = outstage.judge_handovers(run, segment, findings | selectattr("code", "eq", "handover") | list) %}
     {% set findings = findings | rejectattr("code", "eq", "handover") | list %}
     {% set problems = (
         withdrawal.failures

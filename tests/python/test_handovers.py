@@ -105,6 +105,10 @@ def test_a_role_or_share_that_had_another_client_is_held_and_one_that_several_sh
     registry(elm=role, oak=role, ash=role)
     assert duck.run().codes >= {"shared_reader_role"}
 
+    registry(**{client: {"reader_role": "new"} for client in ("elm", "oak", "ash")})
+    assert held(duck.run(code=1)) == ["elm", "oak"]
+    duck.run("--accept", "oak")
+
 
 @pytest.mark.long
 def test_a_schema_that_changes_hands_loses_every_grant_and_the_run_fails_until_it_has(emulated, monkeypatch):

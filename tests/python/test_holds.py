@@ -200,6 +200,16 @@ def test_a_null_key_stops_its_own_client_from_the_first_load_on(project):
     assert (project.rows("elm.t"), project.rows("oak.t")) == ([(2, "bad")], [(1, "a")])
 
 
+def test_a_deletion_that_can_remove_nothing_for_want_of_a_key_is_held(duck):
+    duck.db.table("out_t", VERSIONS.replace("cp__", ""), [("elm", EARLY, False, 1, ""), ("elm", LATE, True, 1, "")])
+    segment(duck)
+    assert holds(duck.run(code=1)) == {"elm/t": "idle_deletions"}
+
+    segment(duck, grain={"out_t": ["id"]})
+    duck.run("--reset", "out_t")
+    assert duck.rows("elm.t") == []
+
+
 def test_without_strict_the_holds_only_warn(duck):
     def stage(shift, clients):
         rows = [(clients[(n + shift) % len(clients)], LATE if shift else EARLY, False, n, "") for n in range(60)]

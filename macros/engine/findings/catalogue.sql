@@ -258,6 +258,9 @@
         "history_column_dropped": ["hold", "this load drops the column {name} from its history, for good.",
             "If it was renamed, set outstage_segments.{segment}.renamed_columns, as in {{subject}: {{name}: {new}}}."],
         "history_retyped": ["warning", "its history's column {name} was cast from {old} to {new}."],
+        "idle_deletions": ["hold", "it has no key, so {count:row} would stay although x__deleted names them.",
+            "One is of the client {id:id}.", "Add a cp__ column or set outstage_segments.{segment}.grain, and then run"
+            " with --reset {subject} to load it anew."],
         "future_versions": ["hold", "{count:row} would not load, since the stage has a version dated as late as {time}.",
             "One has the key {key:key}.", "If that date is wrong, correct it there."],
         "unregistered_clients": ["warning", "no workspace for {rows:row} of {clients:unregistered client}, such as"
@@ -307,7 +310,7 @@
 {% macro lenient_codes() %}
     {{ return([
         "model_in_workspace", "padded_client_id", "not_listed_as_shared", "history_column_dropped", "future_versions",
-        "rows_change_hands", "key_gains_owner", "tied_versions", "client_emptied", "handover",
+        "rows_change_hands", "key_gains_owner", "tied_versions", "client_emptied", "idle_deletions", "handover",
     ]) }}
 {% endmacro %}
 

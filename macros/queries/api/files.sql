@@ -66,7 +66,7 @@
     {% set passing = outstage.places(
         none, outstage.rows_where(run.state.locations, "location in (select location from " ~ names ~ " as passing)")
     ) %}
-    {% do outstage.send(outstage.remember_clients(run, passing, passing)) %}
+    {% do outstage.send(outstage.remember_clients(run, passing, passing, passing)) %}
 {% endmacro %}
 
 {# Replaces all that the state says of the named locations. Rows are lists in the order of their table's columns. #}

@@ -7,6 +7,9 @@ models:
   - name: step_tied_versions
     description: The step tied_versions.
     config: *step
+  - name: step_idle_deletions
+    description: The step idle_deletions.
+    config: *step
   - name: step_outranked_rows
     description: The step outranked_rows, on 10 March.
     config: *step
@@ -62,6 +65,21 @@ unit_tests:
       rows:
         - {code: tied_versions, client_id: live, facts: '{"count":2,"key":"cp__id: 1","segment":"shops"}'}
         - {code: tied_versions, client_id: deleted, facts: '{"count":2,"key":"cp__id: 1","segment":"shops"}'}
+
+  - name: a_deletion_without_a_key_is_held_if_an_earlier_equal_row_would_stay
+    model: step_idle_deletions
+    config: *test
+    given:
+      - input: ref('step_row_changes')
+        format: sql
+        rows: select unnest(['elm', 'again', 'other']) as x__client_id, 2 as x__timestamp, true as x__deleted, 7 as x__hash
+      - input: ref('step_settled_rows')
+        format: sql
+        rows: |
+          select *, false as x__deleted
+          from (values ('elm', 1, 7), ('again', 3, 7), ('other', 1, 8)) as given(x__client_id, x__timestamp, x__hash)
+    expect:
+      rows: [{code: idle_deletions, client_id: elm, facts: '{"count":1,"id":"elm","segment":"shops"}'}]
 
   - name: only_a_row_that_loses_to_a_version_over_a_day_ahead_is_told
     model: step_outranked_rows
