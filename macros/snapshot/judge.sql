@@ -109,7 +109,9 @@
     {# Most loads add too few rows for the rule that reads every stored one. #}
     {% set added = outstage.nested("select count(*) as x__rows from " ~ change.added ~ " as added_rows") %}
     {% if past.fields and outstage.has_rows(added, outstage.are_many("x__rows", slices)) %}
-        {% do rules.append(outstage.rows_changing_hands(past.rows, change.added, slices, past.fields, layout)) %}
+        {% do rules.append(
+            outstage.rows_changing_hands(past.rows, past.removed, change.added, slices, past.fields, layout)
+        ) %}
     {% endif %}
     {% if past.has_key and not layout.has_global_keys %}
         {% do rules.append(outstage.keys_gaining_owners(

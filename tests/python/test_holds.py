@@ -228,3 +228,56 @@ def test_without_strict_the_holds_only_warn(duck):
     assert codes >= {"rows_change_hands", "key_gains_owner", "tied_versions", "client_emptied", "handover"}
     assert contents(duck, is_workspace)["one.whole"] != before["one.whole"] and duck.rows("ash.whole") == []
     assert "handover" not in duck.run().codes
+
+
+def orders_of_three(project, count):
+    clients = ["ash", "elm", "oak"]
+    project.db.table("out_t", VERSIONS, [(clients[n % 3], EARLY, False, n, f"order {n}") for n in range(count)])
+    segment(project, clients)
+    project.run()
+    return clients
+
+
+@pytest.mark.snowflake_too
+def test_a_cross_join_that_only_appends_new_keys_is_held(project):
+    clients = orders_of_three(project, 90)
+    project.db.insert("out_t", [(client, LATE, False, n, f"order {n}") for n in range(90, 99) for client in clients])
+
+    assert holds(project.run(code=1)) == {f"{client}/t": "key_gains_owner" for client in clients}
+
+
+def test_running_again_does_not_pass_a_key_that_gains_an_owner(duck):
+    orders_of_three(duck, 900)
+    duck.db.insert("out_t", [(client, LATE, False, n, "paid") for n in range(0, 90, 3) for client in ("ash", "elm")])
+    duck.db.insert("out_t", [(client, LATE, False, 1000, "new") for client in ("ash", "oak")])
+
+    for _ in range(2):
+        assert "elm/t" in holds(duck.run(code=1))
+
+
+@pytest.mark.snowflake_too
+def test_clients_that_would_split_an_emptied_ones_rows_are_held_with_it(project):
+    clients = ["ash", "elm", "oak"]
+    project.db.table("out_t", "x__client_id text, cp__id int", [(clients[n // 100], n) for n in range(300)])
+    segment(project, clients)
+    project.run()
+    project.db.sql(
+        "update {s}.out_t set x__client_id = case when cp__id < 50 then 'elm' else 'oak' end where cp__id < 100"
+    )
+
+    assert holds(project.run(code=1)) == {f"{client}/t": "client_emptied" for client in clients}
+
+
+def test_growth_is_not_held_for_the_few_values_that_only_another_client_had(duck):
+    def orders(first, elms, oaks):
+        products = [*(("elm", product) for product in elms), *(("oak", product) for product in oaks)]
+        return [(client, first + n, product) for n, (client, product) in enumerate(products)]
+
+    duck.db.table("out_t", "x__client_id text, cp__id int, product text", orders(0, "ab" * 50, "cd" * 50))
+    segment(duck)
+    duck.run()
+    duck.db.insert("out_t", orders(1000, "a" * 90 + "c" * 10, "c" * 90 + "a" * 10))
+
+    duck.run()
+
+    assert len(duck.rows("elm.t")) == 200

@@ -2,7 +2,8 @@
     A rule: an object's keys have had one owner each, and some would now have several. It holds the clients that gain
     one. Where history is kept one key is enough, since its row may have moved and would stay with its former client.
 
-    Otherwise a client's first rows count only where they equal the owner's in `fields`, since it may number its own.
+    A new client may number its own keys. So a key with no owner counts only if two of those that gain it had rows, and
+    where no history is kept, a client's first rows count only where they equal the owner's in `fields`.
 #}
 {% macro keys_gaining_owners(
     past_rows, removed_rows, added_rows, slices, fields, layout, keeps_history, segment_name
@@ -28,6 +29,8 @@
                 ),
                 across,
             ) }}
+            union
+            {{ outstage.repeated_keys("gained", across) }}
         ),
 
         versions as (
@@ -50,6 +53,7 @@
                 dense_rank() over (order by {{ key }}) as x__key_number,
                 sum(x__before) = 0 as x__gains,
                 count(*) over (partition by {{ key }}) as x__owners,
+                max(sum(x__before)) over (partition by {{ key }}) > 0 as x__has_owner,
                 min(x__values)
                 = max(min(case when x__before = 1 then x__values end)) over (partition by {{ key }}) as x__is_copy
             from versions
@@ -58,7 +62,13 @@
         ),
 
         gains as (
-            select owners.*, slices.client_id is not null as x__had_rows
+            select
+                owners.*,
+                case
+                    when x__has_owner
+                    then {{ "true" if keeps_history else "slices.client_id is not null or x__is_copy" }}
+                    else count(slices.client_id) over (partition by x__key_number) > 1
+                end as x__counts
             from owners
             left join {{ slices }} as slices on x__client_id = slices.client_id and slices.row_count > 0
             where x__gains and x__owners > 1
@@ -68,11 +78,8 @@
             select count(distinct x__key_number) as x__keys, min(x__key) as x__example
             from gains
             having
-                {% if keeps_history %} count(*) > 0
-                {% else %}
-                    count(distinct case when x__had_rows or x__is_copy then x__key_number end)
-                    >= {{ outstage.few_rows() }}
-                {% endif %}
+                count(distinct case when x__counts then x__key_number end)
+                >= {{ 1 if keeps_history else outstage.few_rows() }}
         ),
 
         {# This reads the whole object, and the join spares that until it matters. #}

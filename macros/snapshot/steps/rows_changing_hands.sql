@@ -3,9 +3,10 @@
     Fewer would also catch small counts that coincide between clients.
 
     Rows are compared twice: in all `fields`, and without the key and those that have one value for each client. A
-    join takes such a value, as it does an account's name, from the wrong client too.
+    join takes such a value, as it does an account's name, from the wrong client too. Rows that only repeat a client's
+    own values still count as added, as far as the object grows by them.
 #}
-{% macro rows_changing_hands(past_rows, added_rows, slices, fields, layout) %}
+{% macro rows_changing_hands(past_rows, removed_rows, added_rows, slices, fields, layout) %}
     {% set hashes, read = [], [] %}
     {% for field in fields %}
         {% set is_plain = field.kind not in ("object", "other") %}
@@ -43,10 +44,16 @@
 
         sole_owners as (select x__values, min(x__holder) as x__owner from had group by x__values having count(*) = 1),
 
+        growth as (
+            select
+                (select count(*) from {{ added_rows }} as added_rows where not x__deleted)
+                - (select count(*) from {{ removed_rows }} as removed_rows where not x__deleted) as x__growth
+        ),
+
         totals as (
             select
                 x__reading,
-                count(*) as x__added,
+                greatest(count(*), min(x__growth)) as x__added,
                 count(x__owner) as x__taken,
                 count(distinct x__owner) as x__owners,
                 min(x__owner) as x__example,
@@ -58,6 +65,7 @@
                     cross join readings
                     where not x__deleted
                 ) as arriving
+            cross join growth
             left join had on arriving.x__values = had.x__values and x__client_id = x__holder
             left join sole_owners on arriving.x__values = sole_owners.x__values
             where x__holder is null
