@@ -69,3 +69,26 @@ def test_repeated_rows_are_counted_in_sql_and_a_registry_has_a_limit(duck):
 
     duck.db.sql("update {s}.tenants set display_name = rowid")
     assert "more than 50,000 different rows" in duck.run(code=1).failures["c"]
+
+
+def test_the_child_of_a_refused_newcomer_does_not_go_to_its_namesake(duck):
+    old, new = ({"workspace_id": "acme", "client_id": client} for client in ("elm", "oak"))
+    kid, ash = ({"client_id": client, "parent_workspace_id": "acme"} for client in ("kid", "ash"))
+    set_up(duck, old, kid, hierarchy=True)
+    duck.run()
+    set_up(duck, old, kid, new, ash, hierarchy=True)
+
+    duck.run(code=1)
+
+    assert duck.rows("acme.t") == [("<elm first>",), ("<kid first>",)]
+
+
+def test_a_workspace_whose_client_id_goes_bad_is_not_pruned(duck):
+    set_up(duck, "oak", {"workspace_id": "one", "client_id": "elm"})
+    duck.run()
+    duck.configure(segments={"c": {"workspaces": ["oak", {"workspace_id": "one", "client_id": "elm!"}]}})
+
+    duck.run(code=1)
+    duck.cli("prune", "--yes", code=1)
+
+    assert duck.rows("one.t") == [("<elm first>",)]

@@ -28,8 +28,8 @@
                 and entry = faulty_entry
         ),
 
-        lost_names as (
-            select segment, name
+        refused_names as (
+            select segment, name, {{ outstage.any_row("is_kept") }} as has_namesake
             from
                 (
                     select segment, workspace_id as name, is_kept
@@ -39,7 +39,7 @@
                     from judged
                 ) as names
             group by segment, name
-            having not {{ outstage.any_row("is_kept") }}
+            having {{ outstage.any_row("not is_kept") }}
         )
 
     select
@@ -50,11 +50,11 @@
         code,
         facts,
         is_kept,
-        lost_names.name is null and has_its_parent and code <> 'ambiguous_parent' as keeps_parent
+        coalesce(has_namesake, true) and has_its_parent and code is distinct from 'ambiguous_parent' as keeps_parent
     from judged
-    left join lost_names on judged.segment = lost_names.segment and given_parent = lost_names.name
+    left join refused_names on judged.segment = refused_names.segment and given_parent = refused_names.name
     where
-        (code is not null or lost_names.name is not null)
+        (code is not null or refused_names.name is not null)
         and judged.segment in (select segment from judged where code is null)
     order by judged.segment, entry
 {% endmacro %}
