@@ -22,7 +22,7 @@
     {% for kind, job in jobs.items() if job %}
         {% for export in run.settings[kind].values() %} {% do attempted.append([export, job]) %} {% endfor %}
     {% endfor %}
-    {% set verdicts = outstage.test_verdicts(run, tests) %}
+    {% set verdicts = outstage.results_of_inputs(run, tests) %}
     {% if not (attempted or verdicts) %} {{ return("") }} {% endif %}
 
     {# State that may not be written has failed the jobs, which say why. With a lost table, so can a summary row. #}
@@ -31,7 +31,7 @@
     {% set session, is_ready = outstage.session_statements(), found.tables.holds.kind and outstage.is_current(found) %}
     {% do outstage.send_each(session.begin) %}
     {# Noting a test needs no lease, which under `outstage run --build` is the runner's. #}
-    {% if attempted or (verdicts | selectattr("has_failed") | list and not is_ready) %}
+    {% if attempted or (outstage.failed_test_ids(verdicts) and not is_ready) %}
         {% set refusal = outstage.try_lease(run, found) %}
         {% if refusal %} {% do log("Outstage: warning: This build gets no summary. " ~ refusal, info=true) %}
         {% else %}
@@ -41,7 +41,7 @@
             {% do outstage.end_lease(run) %}
         {% endif %}
     {% endif %}
-    {% do outstage.record_verdicts(run, verdicts) if found.tables.holds.kind or found.tables.holds.is_created %}
+    {% do outstage.record_test_results(run, verdicts) if found.tables.holds.kind or found.tables.holds.is_created %}
     {% do outstage.send_each(session.end) %}
     {{ return("") }}
 {% endmacro %}

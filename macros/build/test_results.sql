@@ -1,63 +1,33 @@
-{#
-    For each of dbt's results of a test, and each dataset, object or segment's registry that reads what it tests: that
-    one's name as `subject`, the test's ID as `cause`, and whether it has_failed.
-#}
-{% macro test_verdicts(run, results) %}
-    {% set readers, verdicts = [], [] %}
-    {% for name, dataset in run.settings.datasets.items() if results %}
-        {% do readers.append([name, outstage.origin_ids(dataset), true]) %}
+{# Those of dbt's results of tests that are about what a dataset, an object or a registry reads. #}
+{% macro results_of_inputs(run, results) %}
+    {% set read, relevant = [], [] %}
+    {% for dataset in run.settings.datasets.values() if results %}
+        {% do read.extend(outstage.origin_ids(dataset)) %}
     {% endfor %}
-    {% for name, segment in run.settings.segments.items() if results and segment.publishes %}
-        {% do readers.append([name, outstage.origin_ids(segment), false]) %}
-        {% for object_name, node_ids in outstage.published_models(segment).items() %}
-            {% do readers.append([object_name, node_ids, false]) %}
-        {% endfor %}
+    {% for segment in run.settings.segments.values() if results and segment.publishes %}
+        {% do read.extend(outstage.origin_ids(segment) + outstage.published_models(segment).values() | sum(start=[])) %}
     {% endfor %}
+    {% set inputs = outstage.upstream(read) if read else set([]) %}
+    {% for result in results if inputs.intersection(outstage.tested_ids(graph.nodes[result.node.unique_id])) %}
+        {% do relevant.append(result) %}
+    {% endfor %}
+    {{ return(relevant) }}
+{% endmacro %}
 
-    {% set by_tested = {} %}
-    {% for result in results %}
-        {% for id in outstage.tested_ids(graph.nodes[result.node.unique_id]) %}
-            {% do by_tested.setdefault(id, []).append(result) %}
-        {% endfor %}
-    {% endfor %}
-    {% for name, node_ids, is_dataset in readers %}
-        {% for id in outstage.upstream(node_ids).intersection(by_tested) | sort %}
-            {% for result in by_tested[id] %}
-                {% set test_id, has_failed = result.node.unique_id, result.status in ("fail", "error") %}
-                {# A test that needs today's events would keep them out for ever. #}
-                {% if not (
-                    has_failed and is_dataset
-                    and "model.outstage.outstage_events" in outstage.upstream(result.node.depends_on.nodes)
-                ) %}
-                    {% do verdicts.append({"subject": name, "cause": test_id, "has_failed": has_failed}) %}
-                {% endif %}
-            {% endfor %}
-        {% endfor %}
-    {% endfor %}
-    {{ return(verdicts) }}
+{% macro failed_test_ids(results) %}
+    {{ return(results | selectattr("status", "in", ["fail", "error"]) | map(attribute="node.unique_id") | list) }}
 {% endmacro %}
 
 {#
     A test's last result replaces what was noted of it. Passing tests mostly change nothing, and need no right to write.
 #}
-{% macro record_verdicts(run, verdicts) %}
-    {% set noted = outstage.failed_tests(run) | map(attribute="cause") | list if verdicts else [] %}
-    {% set stale = verdicts | map(attribute="cause") | select("in", noted) | unique(case_sensitive=true) | list %}
-    {% set failed, statements = verdicts | selectattr("has_failed") | list, [] %}
-    {% do statements.append(
-        outstage.delete_where(run.state.holds, "code = 'failed_test' and " ~ outstage.is_in("cause", stale))
-    ) if stale %}
-    {% if failed %}
-        {% do statements.append(
-            outstage.insert_select(
-                run.state.holds,
-                outstage.state_columns("holds"),
-                "select distinct 'failed_test' as code, subject, cause, {} as since from {} as failed".format(
-                    outstage.literal(run.now),
-                    outstage.load_dicts(run, "failed_tests", {"subject": "text", "cause": "text"}, failed),
-                ),
-            )
-        ) %}
-    {% endif %}
+{% macro record_test_results(run, results) %}
+    {% set noted = outstage.failed_tests(run) | map(attribute="cause") | list if results else [] %}
+    {% set stale = results | map(attribute="node.unique_id") | select("in", noted) | list %}
+    {% set failed, statements = outstage.failed_test_ids(results), [] %}
+    {% do statements.append(outstage.delete_where(
+        run.state.holds, "code in ('failed_test', 'accepted_test') and " ~ outstage.is_in("cause", stale)
+    )) if stale %}
+    {% do statements.append(outstage.note_tests(run, "failed_test", "", failed)) if failed %}
     {% do outstage.transaction(statements) %}
 {% endmacro %}

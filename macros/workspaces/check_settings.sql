@@ -97,7 +97,7 @@
 {% macro object_test_holds(run, segment) %}
     {% if not outstage.failed_tests(run) %} {{ return([]) }} {% endif %}
     {% set command, findings = "outstage run " ~ segment.name, [] %}
-    {% set of_registry = outstage.test_holds(run, segment.name, outstage.origin_ids(segment), command) %}
+    {% set of_registry = outstage.registry_test_holds(run, segment) %}
     {% for name, object in outstage.check_settings(run)[segment.name].stage.objects.items() %}
         {% set node_ids = object.models | map(attribute="node.unique_id") | list %}
         {% for each in of_registry + outstage.test_holds(run, name, node_ids, command) %}
@@ -105,6 +105,10 @@
         {% endfor %}
     {% endfor %}
     {{ return(findings) }}
+{% endmacro %}
+
+{% macro registry_test_holds(run, segment) %}
+    {{ return(outstage.test_holds(run, segment.name, outstage.origin_ids(segment), "outstage run " ~ segment.name)) }}
 {% endmacro %}
 
 {# Reads the stage's client IDs, but only where a registry's are numbers and an object's are text. #}

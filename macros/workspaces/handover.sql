@@ -60,14 +60,27 @@
     {{ return(accepted + outstage.problems_among(judged)) }}
 {% endmacro %}
 
-{# The statements that take a client's ID out of the holds. A place that another client has stays held. #}
+{# The statement that frees the places of the clients that meet a condition. One that another client has stays held. #}
+{% macro free_places(run, condition) %}
+    {% set held %}
+        select place from {{ outstage.places_now(run) }} as places
+        inner join {{ run.state.holds }} as holds on place = subject and client_id <> cause
+        where code = 'handover' and not is_retired
+    {% endset %}
+    {{ return(outstage.delete_where(
+        run.state.holds, "code = 'handover' and {} and subject not in ({})".format(condition, held)
+    )) }}
+{% endmacro %}
+
+{% macro free_places_of_pruned_clients(run) %}
+    {% set known = "select {} from {} as workspaces".format(outstage.customer_of("workspaces"), run.state.workspaces) %}
+    {{ return(outstage.free_places(run, "cause not in (" ~ known ~ ")")) }}
+{% endmacro %}
+
+{# The statements that take a client's ID out of the holds. #}
 {% macro forget_handovers(run, client_id) %}
     {% set were_its = outstage.matching({"code": "handover", "cause": client_id}) %}
-    {% set of_others = "select place from {} as places where not is_retired and client_id <> {}".format(
-        outstage.places_now(run), outstage.literal(client_id)
-    ) %}
     {{ return([
-        outstage.delete_where(run.state.holds, were_its ~ " and subject not in (" ~ of_others ~ ")"),
-        outstage.update_where(run.state.holds, {"cause": "[erased]"}, were_its),
+        outstage.free_places(run, were_its), outstage.update_where(run.state.holds, {"cause": "[erased]"}, were_its)
     ]) }}
 {% endmacro %}

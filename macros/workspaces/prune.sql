@@ -63,7 +63,8 @@
 
 {% macro require_sound_segments(run) %}
     {% for name in outstage.segments_with(run, "publishes", true) %}
-        {% do outstage.fail_on(outstage.check_settings(run)[name].findings, "Segment " ~ name) %}
+        {% set holds = outstage.registry_test_holds(run, run.settings.segments[name]) %}
+        {% do outstage.fail_on(outstage.check_settings(run)[name].findings + holds, "Segment " ~ name) %}
     {% endfor %}
 {% endmacro %}
 
@@ -115,6 +116,7 @@
     {{ return(statements + outstage.forget_retired_slices(run, choice) + [
         outstage.delete_where(state.objects, is_forgotten),
         outstage.delete_where(state.workspaces, is_pruned),
+        outstage.free_places_of_pruned_clients(run),
         outstage.release_snapshots(run, "is_current and object_name not in (" ~ unloaded ~ ")"),
     ]) }}
 {% endmacro %}

@@ -210,9 +210,9 @@ models:
     description: The holds that outlive their cause, until they are accepted.
     columns:
       - name: code
-        description: withdrawn, failed_test or handover.
+        description: withdrawn, handover, failed_test or accepted_test.
       - name: subject
-        description: The object or dataset, or the schema, role, share or location that has left a client.
+        description: What was withdrawn or accepts a failed test, or the schema, role, share or location that has left a client.
       - name: since
         description: When it began, in UTC.
       - name: cause

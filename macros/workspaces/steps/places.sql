@@ -9,9 +9,18 @@
             [workspaces, "share", "snowflake_share"],
             [locations, "location", "location"],
         ] if rows %}
-            select '{{ noun }} ' || {{ name }} as place, schema_name, client_id, is_retired
+            select
+                '{{ noun }} ' || {{ name }} as place,
+                schema_name,
+                {{ outstage.customer_of("owners") }} as client_id,
+                is_retired
             from {{ rows }} as owners
-            where {{ name }} is not null and client_id is not null {{ "union all" if not loop.last }}
+            where {{ name }} is not null {{ "union all" if not loop.last }}
         {% endfor %}
     )
+{%- endmacro %}
+
+{# A workspace with no client, such as a reseller's, is a customer too. #}
+{% macro customer_of(alias) -%}
+    coalesce({{ alias }}.client_id, 'workspace ' || lower({{ alias }}.workspace_id))
 {%- endmacro %}
