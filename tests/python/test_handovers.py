@@ -136,3 +136,36 @@ def test_a_schema_that_changes_hands_loses_every_grant_and_the_run_fails_until_i
     assert [row[-1] for row in emulated.db.sql(f"show grants on schema {schema}")] == ["LOADER", "LOADER", "R"]
     assert emulated.db.sql(f"show future grants in schema {schema}") == []
     assert emulated.rows("one.t") == [("<oak>",)]
+
+
+def test_a_parent_with_no_client_is_a_customer_too(duck):
+    def registry(one, top_role, ash_role):
+        top, child = (
+            {"workspace_id": "top", "reader_role": top_role},
+            {"client_id": "oak", "parent_workspace_id": "top"},
+        )
+        set_up(duck, one, top, child, {"client_id": "ash", "reader_role": ash_role}, hierarchy=True, files=FILES)
+
+    elm = {"workspace_id": "one", "client_id": "elm"}
+    registry(elm, "reseller", "ashs")
+    duck.run()
+    registry(elm, "ashs", "reseller")
+    assert held(duck.run(code=1)) == ["ash", "top"]
+
+    set_up(
+        duck, {"workspace_id": "one"}, {"client_id": "oak", "parent_workspace_id": "one"}, hierarchy=True, files=FILES
+    )
+    assert held(duck.run(code=1)) == ["one"] and duck.rows("one.t") == []
+    assert not folder_reader(duck.folder / "exports/one").tables
+
+
+def test_prune_frees_the_places_of_the_clients_that_it_drops_and_no_others(duck):
+    moved = {"client_id": "elm", "files_url": "./exports/new"}
+    for workspaces in (["ann.lee", "elm"], ["elm"], ["ann.lee", moved], [moved]):
+        set_up(duck, *workspaces, files=FILES)
+        duck.run()
+
+    duck.cli("prune", "--yes")
+
+    set_up(duck, "ann-lee", moved, {"client_id": "oak", "files_url": "./exports/elm"}, files=FILES)
+    assert held(duck.run(code=1)) == ["oak"]

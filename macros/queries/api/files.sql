@@ -60,7 +60,7 @@
     ) }}
 {% endmacro %}
 
-{# These locations are about to pass to other clients, who must wait until that is accepted. #}
+{# These locations are about to leave their clients. Another that gets one must wait until that is accepted. #}
 {% macro api_remember_clients(run, locations) %}
     {% set names = outstage.load_rows(run, "passing", {"location": "text"}, locations | batch(1) | list) %}
     {% set passing = outstage.places(

@@ -5,12 +5,13 @@
 {% macro handovers(wanted_tables, workspaces, places, descendants, holds, segment_name) %}
     with
         passing as (
-            select workspaces.workspace_id, workspaces.schema_name, workspaces.client_id, places.place, holds.cause
+            select workspaces.workspace_id, workspaces.schema_name, places.client_id, places.place, holds.cause
             from {{ holds }} as holds
             inner join {{ places }} as places on holds.subject = places.place and holds.cause <> places.client_id
             inner join
                 {{ workspaces }} as workspaces
-                on {{ outstage.agreeing("places", "workspaces", ["schema_name", "client_id"]) }}
+                on places.schema_name = workspaces.schema_name
+                and places.client_id = {{ outstage.customer_of("workspaces") }}
             where
                 holds.code = 'handover'
                 and not (places.is_retired or workspaces.is_retired)

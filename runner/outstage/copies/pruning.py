@@ -22,6 +22,7 @@ def clear_locations(files: Files, names: Collection[str]) -> list[str]:
 
     cleared = files.visits.each("deleting files", "delete the files in", names, clear)
     files.visits.deleted_files.update(cleared)
+    files.run.api.remember_clients(list(cleared))
     files.run.api.save_locations(list(cleared), [], [])
     advice = "If it is out of reach for good, leave its files: outstage prune --forget"
     return [f"{files.visits.failures[name]} {advice} {shlex.quote(name)}" for name in names if name not in cleared]

@@ -63,9 +63,8 @@ class Files:
             write(self.run, self.visits, due, listings)
         unwritten = self.visits.failures.keys() - foreign
         sweep(self.visits, {name: each for name, each in due.items() if name in seen or each.is_narrowed}, unwritten)
-        emptied = [name for name in leaving if name in due and name not in self.visits.failures]
-        if passing := [name for name in emptied if due[name].client_id != leaving[name].client_id]:
-            self.run.api.remember_clients(passing)
+        if emptied := [name for name in leaving if name in due and name not in self.visits.failures]:
+            self.run.api.remember_clients(emptied)
         for name in emptied:
             _hand_over(due[name], leaving[name])
         save_locations(self.run, due.values())
