@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from harness import shop
+from harness.datahub import Answer, serving
 from harness.faults import Process
 from harness.funnel import funnels_queries
 from harness.recipient import files_in
@@ -184,3 +185,67 @@ def test_the_prune_operation_drops_retired_tables_and_leaves_files_to_the_runner
     assert project.workspace_relations() == {"elm.kept": "table"} and files_in(project.folder / "exports") == written
     project.cli("prune", "--yes")
     assert {name.rpartition("/")[0] for name in files_in(project.folder / "exports")} == {"elm", "elm/kept"}
+
+
+@pytest.mark.long
+def test_nothing_is_pruned_by_a_registry_that_failed_its_test(duck):
+    shop.set_up(duck)
+    duck.write("tests/enough.sql", "select count(*) from {{ ref('tenants') }} having count(*) < 2")
+    duck.dbt("build")
+    duck.write("seeds/tenants.csv", "workspace_id,client_id\nelm,elm\n")
+    duck.dbt("build", succeeds=False)
+
+    assert "the test enough" in duck.dbt("run-operation", "outstage.prune", succeeds=False)
+    duck.cli("prune", "--yes", code=1)
+
+    assert "oak.orders" in duck.workspace_relations()
+
+
+@pytest.mark.long
+def test_a_failed_test_holds_a_dataset_under_any_name(duck):
+    shop.set_up(duck)
+    declare_tests(duck, usage="metric_value")
+    duck.write("models/usage.sql", shop.usage(100))
+    duck.dbt("build", succeeds=False)
+    duck.configure({"renamed": {"model": "usage"}})
+
+    assert duck.run(code=1).parts["renamed"]["code"] == "failed_test" and duck.events() == []
+
+
+@pytest.mark.long
+def test_passing_tests_need_no_right_to_write(duck):
+    shop.set_up(duck)
+    declare_tests(duck, out_orders="amount")
+    duck.dbt("build")
+    duck.write_profile(config_options={"access_mode": "read_only"})
+
+    assert "ERROR=0" in duck.dbt("test", "--select", "out_orders", "--indirect-selection", "cautious")
+
+
+@pytest.mark.long
+def test_a_build_does_not_hide_a_failing_delivery_from_status(duck, monkeypatch):
+    with serving(monkeypatch, lambda: duck.now) as hub:
+        duck.write("models/usage.sql", shop.usage())
+        duck.configure({"m": {"model": "usage", "deliver": hub.settings()}})
+        hub.fault = lambda request: Answer(401)
+        duck.run("--build", code=1)
+
+        duck.dbt("run")
+
+        assert "m/delivery:" in duck.cli("status", "--max-age", "1d", code=1).stdout
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("is_runner", [True, False])
+def test_an_export_can_wait_for_a_test_that_reads_another_model(duck, is_runner):
+    shop.set_up(duck)
+    duck.write("models/amounts.sql", "select n from range(100) as t(n)")
+    hint = "" if is_runner else "-- depends_on: {{ ref('amounts') }}\n"
+    duck.write("models/out_orders.sql", hint + shop.orders(100))
+    test = {"relationships": {"arguments": {"to": "ref('amounts')", "field": "n"}}}
+    columns = [{"name": "amount", "data_tests": [test]}]
+    duck.write("models/tests.yml", yaml.dump({"models": [{"name": "out_orders", "columns": columns}]}))
+
+    duck.run("--build", code=1) if is_runner else duck.dbt("build", succeeds=False)
+
+    assert "elm.orders" not in duck.workspace_relations()

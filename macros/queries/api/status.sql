@@ -51,17 +51,26 @@
     {{ return(outstage.query(outstage.last_runs(outstage.summaries_until_now(run)))) }}
 {% endmacro %}
 
-{# `run_id` is the dataset's last run, or none. #}
+{# `run_id` is the dataset's last run, or none. If that was a plain build, the last delivery still counts. #}
 {% macro api_dataset_health(run, name, run_id) %}
-    {% set files %}
-        select {{ outstage.json_text("files") }} as parts
-        from {{ run.state.export_summary }} as summaries
-        where run_id = {{ outstage.literal(run_id) }}
-    {% endset %}
+    {% set parts = outstage.last_parts(run, outstage.matching({"run_id": run_id})) if run_id else [] %}
+    {% if parts and "not_delivered" in parts[0].get("warning_codes", []) %}
+        {% set earlier = outstage.last_parts(run, outstage.matching({"export_id": name}) ~ " and total_count > 1") %}
+        {% do parts.extend(earlier | selectattr("name", "eq", name ~ "/delivery")) %}
+    {% endif %}
     {{ return({
-        "parts": fromjson(outstage.query(files)[0].parts) if run_id else [],
+        "parts": parts,
         "events_orphaned": outstage.count_rows(run.state.orphaned_events, outstage.matching({"dataset": name})),
     }) }}
+{% endmacro %}
+
+{% macro last_parts(run, condition) %}
+    {% set rows = outstage.query(
+        "select {} as parts from {} as summaries where {} order by start_at desc, run_id desc limit 1".format(
+            outstage.json_text("files"), outstage.summaries_until_now(run), condition
+        )
+    ) %}
+    {{ return(fromjson(rows[0].parts) if rows else []) }}
 {% endmacro %}
 
 {# A segment's parts run to megabytes, so this reads outstage_load_results, which has them as rows. #}

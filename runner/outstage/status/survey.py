@@ -149,7 +149,7 @@ def _warnings(parts: Sequence[Warned]) -> Row:
 def _state(export: Row, was_killed: bool, max_age: int | None) -> str:
     """A segment is judged by its workspaces too, because `run --workspace` succeeds without the others."""
     last_run = export["last_run"]
-    if was_killed or export.get("failing_tables") or (last_run and last_run["status"] == "Fail"):
+    if was_killed or export["failures"] or (last_run and last_run["status"] == "Fail"):
         return "held" if export["is_held"] and not was_killed else "failing"
     if last_run is None:
         return "never_run"
