@@ -14,4 +14,4 @@ def loaded(project, **settings):
     set_up(project, **settings)
     project.run()
     stage(project, [(f"c-{name}", LATE, 9, "new@x.test", "new") for name in ("top", "solo")])
-    project.run()
+    project.run("--accept", "out_orders")
