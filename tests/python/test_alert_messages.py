@@ -120,6 +120,13 @@ def test_a_heartbeat_url_may_end_in_a_slash_or_a_query(hook, monkeypatch, ending
     assert hook.beats() == paths
 
 
+def test_a_heartbeat_that_the_monitor_does_not_know_warns(hook, monkeypatch, capsys):
+    monkeypatch.setenv(heartbeat.VARIABLE, hook.heartbeat_url)
+    hook.reply = b"OK (not found)"
+    heartbeat.beat("success")
+    assert "the monitor ignored it (not found)" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("url", [SECRET, f"http://[{SECRET}", f"http://127.0.0.1:port/{SECRET}"])
 def test_a_bad_url_gets_one_line_that_does_not_show_it(monkeypatch, capsys, url):
     monkeypatch.setenv(heartbeat.VARIABLE, url)

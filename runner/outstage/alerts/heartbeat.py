@@ -12,6 +12,8 @@ from outstage.wrapping import echo
 VARIABLE = "OUTSTAGE_HEARTBEAT_URL"
 DEADLINE_SECONDS = 10.0
 WEB_URL = re.compile(r"https?://[^/?#]", re.IGNORECASE)
+# Healthchecks answers 200 even for a check that it does not have.
+IGNORED = re.compile(rb"OK \((not found|rate limited)\)")
 NOT_WEB = "it is not an http or https URL"
 
 Signal = Literal["start", "success", "fail"]
@@ -42,5 +44,8 @@ def _call(url: str, signal: Signal) -> str | None:
         return NOT_WEB
     if signal != "success":
         url = parts._replace(path=f"{parts.path.rstrip('/')}/{signal}").geturl()
-    with requests.get(url, timeout=DEADLINE_SECONDS, stream=True) as reply:  # The body is never read.
-        return None if reply.ok else f"HTTP {reply.status_code}"
+    with requests.get(url, timeout=DEADLINE_SECONDS, stream=True) as reply:
+        if not reply.ok:
+            return f"HTTP {reply.status_code}"
+        ignored = IGNORED.match(reply.raw.read(64, decode_content=True))
+        return f"the monitor ignored it ({ignored[1].decode()})" if ignored else None

@@ -24,7 +24,7 @@ class Handler(BaseHTTPRequestHandler):
                 server.posts.append(json.loads(body)) if body else server.gets.append(self.path)
             self.send_response(200 if mood == "well" else 500)
             self.end_headers()
-            self.wfile.write(b"ok")
+            self.wfile.write(server.reply)
 
     do_GET = do_POST = answer
 
@@ -38,6 +38,7 @@ class Listener(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.mood, self.posts, self.gets, self.closing = "well", [], [], threading.Event()
+        self.reply = b"ok"
         self.address = f"127.0.0.1:{self.server_port}"
         self.alert_url, self.heartbeat_url = f"json://{self.address}/{SECRET}", f"http://{self.address}/{SECRET}"
 
