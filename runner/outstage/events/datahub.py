@@ -57,10 +57,10 @@ class Reply:
     retry_after: float = 0
 
 
-def _json_text(body: str, key: str) -> str | None:
+def _json_object(body: str) -> dict[str, object] | None:
     with suppress(ValueError, RecursionError):
-        if isinstance(document := json.loads(body), dict) and isinstance(text := document.get(key), str):
-            return text
+        if isinstance(document := json.loads(body), dict):
+            return document
     return None
 
 
@@ -146,8 +146,11 @@ class DataHub:
         except (requests.RequestException, HTTPError) as error:
             return Reply(Verdict.UNAVAILABLE, self._redacted(str(error)))
 
-        status, complaint = response.status_code, _json_text(text, "error")
-        if status == SUCCESS_STATUSES[path] and _json_text(text, "message") is not None and not complaint:
+        status, document = response.status_code, _json_object(text)
+        error_value = (document or {}).get("error")
+        complaint = error_value if isinstance(error_value, str) else None
+        is_receipt = document is not None and (not document or isinstance(document.get("message"), str))
+        if status == SUCCESS_STATUSES[path] and is_receipt and not complaint:
             return Reply(Verdict.ACCEPTED)
         reason = self._redacted(f"HTTP {status}: {text}")
         if 200 <= status < 300:
