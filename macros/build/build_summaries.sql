@@ -1,10 +1,12 @@
 {# Appends a summary row for each of `attempted`: an export, and dbt's result of its job. `results` are all of dbt's. #}
 {% macro summarise_build(run, attempted, results, is_state_sound) %}
     {% set state, left, runs = run.state, {}, [] %}
-    {% for run_id, part in outstage.fetch(
-        "select run_id, part from {} union select run_id, null from {}".format(state.ingest_results, state.load_results)
+    {% for run_id, parts in outstage.fetch(
+        "select run_id, parts from {} union select run_id, null from {}".format(
+            state.ingest_results, state.load_results
+        )
     ).rows %}
-        {% do left.update({run_id[16:]: {"id": run_id, "parts": part and [fromjson(part)]} }) %}
+        {% do left.update({run_id[16:]: {"id": run_id, "parts": parts and fromjson(parts)} }) %}
     {% endfor %}
     {% for export, job in attempted %}
         {% set done = left.get(outstage.run_id_ending(export.name)) or {
@@ -28,7 +30,7 @@
         {% set is_ingested = each.export_id in run.settings.datasets and not each.parts[0].message %}
         {# A build reads the whole lookback and knows no gaps, so the window is left to the runner. #}
         {% set ingested = {
-            "dataset": each.export_id, "has_change": each.parts[0].updated, "gaps": none
+            "dataset": each.export_id, "has_change": each.parts | selectattr("updated") | list, "gaps": none
         } if is_ingested %}
         {% do outstage.close_run(
             dict(run, id=each.id), each.export_id, each.start_at, run.now, each.parts, ingested, is_state_sound

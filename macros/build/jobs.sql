@@ -36,7 +36,7 @@
         {% set outcome = export(dict(run, id=outstage.build_run_id(name)), settings) %}
         {% for warning in outcome.warnings %}
             {# The settings ask for these, so they must not fail a build under --warn-error. #}
-            {% if warning.code in ("nothing_published", "files_not_written", "not_delivered") %}
+            {% if warning.code in ("nothing_published", "files_not_written", "not_delivered", "older_rows") %}
                 {% do log("Outstage " ~ name ~ ": warning: " ~ warning.message, info=true) %}
             {% else %} {% do warnings.append("Outstage " ~ name ~ ": " ~ warning.message) %}
             {% endif %}
@@ -89,22 +89,30 @@
 
 {% macro ingest_lookback(run, dataset) %}
     {% set period = {"start": outstage.lookback_start(run, dataset), "end": none, "is_full": true} %}
-    {% set part = outstage.held_part(dataset, outstage.dataset_test_holds(run, dataset)) or outstage.warned(
-        outstage.ingest(run, dataset, period, {}).part,
-        [outstage.found("not_delivered", dataset.name)] if dataset.deliver and target.name in dataset.deliver.targets,
+    {% set read = outstage.ingest(run, dataset, period) %}
+    {% set is_undelivered = dataset.deliver and target.name in dataset.deliver.targets and not read.part.message %}
+    {% set parts = [outstage.warned(read.part, [outstage.found("not_delivered", dataset.name)] if is_undelivered)] %}
+    {% do parts.append(outstage.ingest(run, dataset, read.sweep).part) if read.sweep %}
+    {# They wait here until the build's hook writes the summary. #}
+    {% do outstage.send(
+        outstage.insert_values(run.state.ingest_results, [{"run_id": run.id, "parts": tojson(parts)}])
     ) %}
-    {% do outstage.leave_part(run, part) %}
-    {% if part.message %} {{ return({"warnings": [], "failures": [part.message]}) }} {% endif %}
+
     {% set counts = (
-        "{rows_read} read, {rows_inserted} inserted, {rows_updated} updated, {rows_unchanged} unchanged,"
-        ~ " {rows_skipped} skipped, {rows_duplicate} duplicate"
+        "Outstage {name}: {rows_read} read, {rows_inserted} inserted, {rows_updated} updated,"
+        ~ " {rows_unchanged} unchanged, {rows_skipped} skipped, {rows_duplicate} duplicate"
     ) %}
-    {% do log("Outstage " ~ dataset.name ~ ": " ~ counts.format(**part), info=true) %}
     {% set warnings = [] %}
-    {% for code, message in zip(part.get("warning_codes", []), part.warnings) %}
-        {% do warnings.append({"code": code, "message": message}) %}
+    {% for part in parts if not part.message %}
+        {% set amounts = outstage.amounts_text(part.duplicate_amounts) %}
+        {% do log(
+            outstage.plain_text(counts.format(**part) ~ (", which would have added " ~ amounts if amounts)), info=true
+        ) %}
+        {% for code, message in zip(part.get("warning_codes", []), part.warnings) %}
+            {% do warnings.append({"code": code, "message": message}) %}
+        {% endfor %}
     {% endfor %}
-    {{ return({"warnings": warnings, "failures": []}) }}
+    {{ return({"warnings": warnings, "failures": parts | map(attribute="message") | select | list}) }}
 {% endmacro %}
 
 {% macro distribute_all(run, segment) %}

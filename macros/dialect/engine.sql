@@ -35,6 +35,10 @@
 {% endmacro %}
 {% macro default__outstage_session_statements(is_runner) %} {{ return({"begin": [], "end": []}) }} {% endmacro %}
 
+{# The statements that give a session UTC and the engine's usual text for each type, and those that undo it. #}
+{% macro plain_session() %} {{ return(adapter.dispatch("outstage_plain_session", "outstage")()) }} {% endmacro %}
+{% macro default__outstage_plain_session() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
+
 {# Where a lease is needed: ends the queries of another session. #}
 {% macro cancel_statement(session_id) %}
     {{ return(adapter.dispatch("outstage_cancel_statement", "outstage")(session_id)) }}

@@ -1,7 +1,7 @@
 {# A described column of any accepted type, as JSON text. #}
 {% macro column_json_text(column) %}
     {% if column.kind != "object" %} {{ return(column.sql) }} {% endif %}
-    {{ return(adapter.dispatch("outstage_object_column_text", "outstage")(column.sql, column.data_type | upper)) }}
+    {{ return(adapter.dispatch("outstage_object_column_text", "outstage")(column.sql, column.data_type)) }}
 {% endmacro %}
 {% macro default__outstage_object_column_text() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
 

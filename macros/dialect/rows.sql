@@ -11,13 +11,12 @@
     How to number the rows of `source`, as two selects. `write` gives `columns`, to be stored in a table, and `read`
     takes that table's name in place of {} and gives them with row_position, from 1, and row_rank.
 
-    Sorted by rank and then position, the rows follow `order` ([column, direction] pairs) and then scan order. With
-    `must_sort` the position alone gives that order.
+    Sorted by rank and then position, the rows follow `order` ([column, direction] pairs) and then scan order.
 #}
-{% macro numbering(source, columns, order, must_sort) %}
-    {{ return(adapter.dispatch("outstage_numbering", "outstage")(source, columns, order, must_sort)) }}
+{% macro numbering(source, columns, order) %}
+    {{ return(adapter.dispatch("outstage_numbering", "outstage")(source, columns, order)) }}
 {% endmacro %}
-{% macro default__outstage_numbering(source, columns, order, must_sort) %}
+{% macro default__outstage_numbering(source, columns, order) %}
     {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over ()")) }}
 {% endmacro %}
 

@@ -24,6 +24,10 @@
     {{ return("cast(" ~ expression ~ " as " ~ outstage.sql_type(kind) ~ ")") }}
 {% endmacro %}
 
+{# A described number column as the double that has its digits. #}
+{% macro as_double(column) %} {{ return(adapter.dispatch("outstage_as_double", "outstage")(column)) }} {% endmacro %}
+{% macro default__outstage_as_double(column) -%} cast({{ column.sql }} as double) {%- endmacro %}
+
 {# False for NaN and the infinities. #}
 {% macro is_finite(expression) %}
     {{ return(adapter.dispatch("outstage_is_finite", "outstage")(expression)) }}

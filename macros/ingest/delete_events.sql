@@ -7,20 +7,17 @@
 #}
 {% macro find_deletion(run, name, choice) %}
     {% set ids = outstage.load_rows(run, "asked_ids", {"event_id": "text"}, choice.ids | batch(1) | list) %}
-    {% set listed = run.state.orphaned_events if choice.orphaned else ids %}
-    {% if choice.orphaned %}
-        {% set listed = outstage.rows_where(listed, outstage.matching({"dataset": name})) %}
-    {% endif %}
+    {% set orphans = outstage.find_true_orphans(run, name) if choice.orphaned else {"events": ids, "warnings": []} %}
     {% set chosen = (
         outstage.labelled_events(run.state.events, name, choice.labels)
         if choice.labels
-        else outstage.chosen_events(run.state.events, listed, name, choice.period)
+        else outstage.chosen_events(run.state.events, orphans.events, name, choice.period)
     ) %}
     {% set events = outstage.store(run, "chosen_events", chosen) %}
     {% set found = outstage.query("select count(*) as matches, max(ingested_at) as last_write from " ~ events)[0] %}
     {% set deletion = {
         "events": events, "matches": found.matches | int, "samples": 0,
-        "unknown_ids": [], "warnings": [], "refusal": none
+        "unknown_ids": [], "warnings": orphans.warnings, "returned": orphans.get("returned"), "refusal": none
     } %}
 
     {% if choice.labels %}
@@ -51,7 +48,7 @@
                 outstage.time_text(found.last_write), outstage.time_text(found.last_write + outstage.delete_delay())
             )
         ) %}
-        {% elif (deletion.matches or deletion.samples) and name in run.settings.datasets %}
+        {% elif (deletion.matches or deletion.samples) and name in run.settings.datasets and not choice.orphaned %}
         {% set returning = outstage.attempt(
             run, outstage.find_returning_events, [run, run.settings.datasets[name], events, choice.labels]
         ) %}
@@ -67,29 +64,65 @@
     {{ return(deletion) }}
 {% endmacro %}
 
-{% macro find_returning_events(run, dataset, events, labels) %}
-    {% set view = outstage.read_view(outstage.origin_relation(dataset)) %}
-    {% do outstage.fail_on(
-        outstage.dataset_problems(run, dataset, view) | rejectattr("code", "eq", "identity_changed") | list,
-        "Dataset " ~ dataset.name,
+{# The listed orphans whose rows the view still lacks, and those whose rows have `returned` since the last read. #}
+{% macro find_true_orphans(run, name) %}
+    {% set listed = outstage.rows_where(run.state.orphaned_events, outstage.matching({"dataset": name})) %}
+    {% set listed_count = outstage.count_rows(listed) %}
+    {% if not listed_count or name not in run.settings.datasets %}
+        {{ return({"events": listed, "warnings": []}) }}
+    {% endif %}
+    {% set period = {"start": run.now, "end": run.now, "extra_times": listed, "is_inquiry": true} %}
+    {% set fates = outstage.compare(run, run.settings.datasets[name], period).fates %}
+    {% set events = outstage.rows_where(
+        fates, "is_listed and not is_skipped and " ~ outstage.matching({"dataset": name})
     ) %}
-    {% set lookback = {"start": outstage.lookback_start(run, dataset), "end": modules.datetime.datetime.max} %}
-    {% set window = outstage.read_window(run, dataset, view, lookback) %}
-    {% set chunk = outstage.identify(run, dataset, window, window.rows) %}
-    {% set warnings = outstage.check([outstage.returning_events_warning(events, chunk.identified, dataset.name)]) %}
+    {% set spared = listed_count - outstage.count_rows(events) %}
+    {{ return({
+        "events": events,
+        "returned": outstage.store(
+            run,
+            "returned_orphans",
+            "select event_id from {} as listed except select event_id from {} as fates".format(listed, fates),
+        ) if spared else none,
+        "warnings": [outstage.found("orphans_spared", name, count=spared)] if spared else [],
+    }) }}
+{% endmacro %}
+
+{% macro find_returning_events(run, dataset, events, labels) %}
+    {% set starts = [outstage.lookback_start(run, dataset)] %}
+    {% do starts.append(outstage.find_sweep_start(run, dataset)) if dataset.sweep %}
+    {% set period = {"start": starts | min, "is_inquiry": true} %}
+    {% set window = outstage.read_window(run, dataset, period) %}
+    {% set identified = outstage.identify(run, dataset, window).identified %}
+    {% set warnings = outstage.check([outstage.returning_events_warning(events, identified, dataset.name)]) %}
     {% if warnings or not labels %} {{ return(warnings) }} {% endif %}
-    {{ return(outstage.find_returning_labels(run, dataset.name, chunk.rows, labels)) }}
+    {{ return(outstage.find_returning_labels(run, dataset.name, window.rows, labels)) }}
 {% endmacro %}
 
 {# Carries out what find_deletion found in the same run. #}
-{% macro delete_events(run, name, events, labels) %}
-    {% set state = run.state %}
-    {% set statements = [outstage.mark_changed(run, [name])] if outstage.has_rows(events) else [] %}
-    {% if labels %} {% do statements.extend(outstage.remove_label_traces(run, name)) %} {% endif %}
-    {% for table in [state.events, state.orphaned_events, state.waiting_orphans, state.rejected_events] %}
-        {% do statements.append(outstage.delete_where(table, "event_id in (select event_id from " ~ events ~ ")")) %}
-    {% endfor %}
+{% macro delete_events(run, name, deletion, labels) %}
+    {% set statements = outstage.remove_events(run, name, deletion.events) if deletion.matches else [] %}
+    {% do statements.extend(outstage.remove_label_traces(run, name)) if labels %}
+    {% if deletion.returned %}
+        {% do statements.append(outstage.delete_listed(run.state.orphaned_events, deletion.returned, ["event_id"])) %}
+    {% endif %}
     {% do outstage.transaction(statements) %}
+{% endmacro %}
+
+{# The statements that delete these events, wherever they are listed. #}
+{% macro remove_events(run, name, events) %}
+    {% set state = run.state %}
+    {% set unanswered = outstage.unanswered_events(events, state.events, state.providers, state.ledger) %}
+    {% set statements = [
+        outstage.mark_changed(run, [name]),
+        outstage.insert_select(state.ledger, outstage.state_columns("ledger"), unanswered),
+    ] %}
+    {% for table in [state.events, state.orphaned_events, state.waiting_orphans, state.rejected_events] %}
+        {% do statements.append(
+            outstage.delete_where(table, "event_id in (select event_id from " ~ events ~ " as leaving)")
+        ) %}
+    {% endfor %}
+    {{ return(statements) }}
 {% endmacro %}
 
 {# Aggregates over events: the first_day and end_day of a period that holds them all. #}

@@ -4,31 +4,24 @@
 
 {% macro duplicate_reasons() %} {{ return(["duplicate", "conflicting_duplicate"]) }} {% endmacro %}
 
-{# Keeps 1,000 rows for each run and reason, of which a backfill's earlier chunks may have used some. #}
-{% macro write_samples(run, dataset, checked, duplicates, tally, earlier_tally) %}
+{% macro write_samples(run, dataset, compared) %}
     {% set table = run.state.skipped_rows %}
-    {% set statements = [
-        outstage.delete_where(table, "recorded_at < " ~ outstage.literal(outstage.retention_start(run)))
-    ] %}
-    {% set allowances = {} %}
-    {% for reason in tally | map(attribute="outcome") | select(
-        "in", outstage.skip_reasons() + outstage.duplicate_reasons()
-    ) %}
-        {% do allowances.update({reason: 1000 - outstage.tallied(earlier_tally, [reason])}) %}
-    {% endfor %}
-    {% if allowances %}
-        {% set samples = outstage.store(
-            run, "skipped_samples", outstage.skipped_samples(checked, duplicates, allowances)
-        ) %}
-        {% set stamped %}
-            select
-                *,
-                {{ outstage.literal(run.id) }} as run_id,
-                {{ outstage.literal(dataset.name) }} as dataset,
-                {{ outstage.literal(run.now) }} as recorded_at
-            from {{ samples }}
-        {% endset %}
-        {% do statements.append(outstage.insert_select(table, outstage.state_columns("skipped_rows"), stamped)) %}
+    {% set expire = outstage.delete_where(table, "recorded_at < " ~ outstage.literal(outstage.retention_start(run))) %}
+    {% if not outstage.tallied(compared.tally, outstage.skip_reasons() + outstage.duplicate_reasons()) %}
+        {{ return([expire]) }}
     {% endif %}
-    {{ return(statements) }}
+    {% set samples = outstage.store(
+        run, "skipped_samples", outstage.skipped_samples(compared.checked, compared.duplicates)
+    ) %}
+    {% set stamped %}
+        select
+            *,
+            {{ outstage.literal(run.id) }} as run_id,
+            {{ outstage.literal(dataset.name) }} as dataset,
+            {{ outstage.literal(run.now) }} as recorded_at
+        from {{ samples }}
+        {# The run's window has sampled those. #}
+        {% if compared.window.period.is_sweep %} where event_time is not null {% endif %}
+    {% endset %}
+    {{ return([expire, outstage.insert_select(table, outstage.state_columns("skipped_rows"), stamped)]) }}
 {% endmacro %}

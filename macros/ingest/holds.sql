@@ -2,24 +2,41 @@
     {{ return(outstage.test_holds(run, dataset.name, outstage.origin_ids(dataset), "outstage run " ~ dataset.name)) }}
 {% endmacro %}
 
-{# The summary's part for a dataset that these findings hold, or none if they do not. #}
-{% macro held_part(dataset, findings) %}
-    {% set holds = outstage.problems_among(findings) %}
-    {% if not holds %} {{ return(none) }} {% endif %}
-    {% set message = "Dataset " ~ dataset.name ~ ": " ~ outstage.problem_list(holds) %}
-    {{ return(dict(outstage.new_part(dataset.name, message), code=holds[0].code, held=true)) }}
-{% endmacro %}
-
-{# An error carries only words, so the part is first left where the runner, or a build's hook, looks for it. #}
-{% macro stop_if_held(run, dataset, findings) %}
-    {% set part = outstage.held_part(dataset, findings) %}
-    {% if part %}
-        {% do run.done.update(hold_code=part.code) if run.catch else outstage.leave_part(run, part) %}
-        {% do outstage.fail(part.message) %}
+{# The warnings and holds of what `compare` found. #}
+{% macro judge_ingestion(run, dataset, compared) %}
+    {% set period, fates, name = compared.window.period, compared.fates, dataset.name %}
+    {% set tally = outstage.given_rows(
+        outstage.tally_columns(), outstage.values_of(compared.tally, outstage.tally_columns())
+    ) %}
+    {% set amounts = outstage.amounts_text(outstage.tallied_amounts(compared.tally, ["conflicting_duplicate"])) %}
+    {% set rules = [outstage.tally_findings(tally, name, amounts)] %}
+    {% if compared.has_fates and dataset.orphans == "delete" %}
+        {% do rules.append(outstage.mass_deletion(fates, run.state.events, compared.identified, name, period)) %}
+    {% elif compared.has_fates and dataset.orphans != "keep" %}
+        {% set is_strict = dataset.orphans == "fail" and not period.is_sweep %}
+        {% do rules.append(outstage.doubled_events(fates, name)) %}
+        {% do rules.append(outstage.new_orphans(fates, name)) if is_strict %}
     {% endif %}
+
+    {% set follows_doit = dataset.orphans == "keep" and not dataset.sweep %}
+    {% set findings = outstage.waived(
+        outstage.check(rules), ["events_of_other_dataset", "reused_ids"] if follows_doit else []
+    ) %}
+    {{ return(outstage.after_accepting(run, findings, name, outstage.ingest_command(dataset, period))) }}
 {% endmacro %}
 
-{# Under plain dbt, an ingestion's part waits here until the build's hook writes the summary. #}
-{% macro leave_part(run, part) %}
-    {% do outstage.send(outstage.insert_values(run.state.ingest_results, [{"run_id": run.id, "part": tojson(part)}])) %}
+{% macro ingest_command(dataset, period) %}
+    {% if period.is_sweep or not period.end %}
+        {{ return("outstage run " ~ dataset.name ~ (" --full" if period.is_full else "")) }}
+    {% endif %}
+    {{ return("outstage backfill {} --from {} --to {}".format(
+        dataset.name, outstage.time_text(period.start), outstage.time_text(period.end)
+    )) }}
+{% endmacro %}
+
+{# What `ingest` returns when these findings hold it. #}
+{% macro held_ingestion(name, dataset, findings) %}
+    {% set holds = outstage.problems_among(findings) %}
+    {% set part = outstage.new_part(name, "Dataset " ~ dataset.name ~ ": " ~ outstage.problem_list(holds)) %}
+    {{ return({"part": dict(part, code=holds[0].code, held=true), "sweep": none, "changes": none}) }}
 {% endmacro %}

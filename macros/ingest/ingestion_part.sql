@@ -1,54 +1,55 @@
-{# A tally is the rows of outcome_tally, for one chunk or many. #}
+{# A tally is the rows of outcome_tally, and the orphans counted by their fates. #}
 {% macro tallied(tally, outcomes, measure="row_count") %}
     {{ return(tally | selectattr("outcome", "in", outcomes) | sum(attribute=measure) | int) }}
 {% endmacro %}
 
 {% macro tally_columns() %}
-    {{ return({"outcome": "text", "stored_dataset": "text", "row_count": "integer"}) }}
+    {{ return({"outcome": "text", "stored_dataset": "text", "row_count": "integer", "other_rows": "integer"}) }}
 {% endmacro %}
 
-{% macro find_ingestion_warnings(run, dataset, tally) %}
-    {% set rows = [] %}
-    {% for group in tally %}
-        {% do rows.append([group.outcome, group.stored_dataset, group.row_count | int]) %}
+{# The sum of these duplicates' values, by metric type, for the first 100 types. None where a double cannot hold it. #}
+{% macro tallied_amounts(tally, outcomes) %}
+    {% set amounts, duplicates = {}, tally | selectattr("outcome", "in", outcomes) %}
+    {% for metric_type, groups in (duplicates | groupby("metric_type", case_sensitive=true))[:100] %}
+        {% set amount = groups | sum(attribute="amount") %}
+        {% do amounts.update({metric_type: amount if amount - amount == 0 else none}) %}
     {% endfor %}
-    {{ return(outstage.check([
-        outstage.ingestion_warnings(outstage.given_rows(outstage.tally_columns(), rows), dataset.name),
-        outstage.removed_datasets(run.state.datasets, run.state.events, run.settings.datasets | list),
-    ])) }}
+    {{ return(amounts) }}
 {% endmacro %}
 
-{% macro ingestion_part(dataset, window, tally, warnings) %}
-    {% set part = dict(
-        outstage.new_part(dataset.name),
-        **outstage.ingestion_counts(window.period, window.row_count, tally),
-    ) %}
-    {% if dataset.orphans == "delete" %}
-        {% do part.update(events_deleted=outstage.tallied(tally, ["orphan_deleted"])) %}
-    {% endif %}
-    {# A build, backfill or delete since the last summary is a change too. #}
-    {% if window.has_unreported_change and not window.period.end %} {% do part.update(updated=true) %} {% endif %}
-    {{ return(outstage.warned(part, warnings)) }}
+{# Such as "cost 75, usage 1,200.5". The runner's amounts_text, in output.py, writes the same. #}
+{% macro amounts_text(amounts) %}
+    {% set texts = [] %}
+    {% for metric_type, amount in amounts.items() if amount is not none %}
+        {% do texts.append("{} {:,.13g}".format(metric_type[:80], amount)) %}
+    {% endfor %}
+    {{ return(texts[:10] | join(", ") ~ (" and more" if texts[10:] else "")) }}
 {% endmacro %}
 
-{% macro ingestion_counts(period, rows_read, tally) %}
-    {% set reasons = {} %}
+{% macro ingestion_part(name, dataset, window, tally) %}
+    {% set period, reasons = window.period, {} %}
     {% for reason in (
         outstage.skip_reasons() + outstage.duplicate_reasons()
     ) | select("in", tally | map(attribute="outcome") | list) %}
         {% do reasons.update({reason: outstage.tallied(tally, [reason])}) %}
     {% endfor %}
-    {{ return({
-        "updated": outstage.tallied(tally, ["inserted", "updated", "orphan_deleted"]) > 0,
-        "file_size_bytes": outstage.tallied(tally, ["inserted", "updated"], "byte_count"),
-        "window_start": outstage.time_text(period.start),
-        "rows_read": rows_read,
-        "rows_inserted": outstage.tallied(tally, ["inserted"]),
-        "rows_updated": outstage.tallied(tally, ["updated"]),
-        "rows_unchanged": outstage.tallied(tally, ["unchanged"]),
-        "rows_skipped": outstage.tallied(tally, outstage.skip_reasons()),
-        "rows_duplicate": outstage.tallied(tally, outstage.duplicate_reasons()),
-        "skip_reasons": reasons,
-        "events_orphaned": outstage.tallied(tally, ["orphaned", "orphan_waiting"]),
-    }) }}
+    {# A build, backfill or delete since the last summary is a change too. #}
+    {% set has_earlier_change = window.record.has_unreported_change and not period.end %}
+    {% set part = dict(
+        outstage.new_part(name),
+        updated=has_earlier_change or outstage.tallied(tally, ["inserted", "updated", "orphan_deleted"]) > 0,
+        file_size_bytes=outstage.tallied(tally, ["inserted", "updated"], "byte_count"),
+        window_start=outstage.time_text(([period.start] + (period.gaps or []) | map("first") | list) | min),
+        rows_read=window.row_count,
+        rows_inserted=outstage.tallied(tally, ["inserted"]),
+        rows_updated=outstage.tallied(tally, ["updated"]),
+        rows_unchanged=outstage.tallied(tally, ["unchanged"]),
+        rows_skipped=outstage.tallied(tally, outstage.skip_reasons()),
+        rows_duplicate=outstage.tallied(tally, outstage.duplicate_reasons()),
+        duplicate_amounts=outstage.tallied_amounts(tally, outstage.duplicate_reasons()),
+        skip_reasons=reasons,
+        events_orphaned=outstage.tallied(tally, ["orphaned", "orphan_waiting", "orphan_aged_out"]),
+    ) %}
+    {% do part.update(events_deleted=outstage.tallied(tally, ["orphan_deleted"])) if dataset.orphans == "delete" %}
+    {{ return(part) }}
 {% endmacro %}

@@ -48,18 +48,15 @@
     ) %}
     {% if findings %} {{ return(findings) }} {% endif %}
 
-    {% set rows = outstage.nested(
-        "select 0 as row_position, " ~ outstage.typed_view_columns(view.columns) ~ " from " ~ view.relation
-    ) %}
-    {# The rows have no positions to name the sets by, so the sets are numbered instead. #}
-    {% set raw = "raw_" ~ outstage.dimension_columns() | join(", raw_") %}
-    {% set distinct_texts = outstage.dimension_texts(
-        outstage.rows_where(outstage.nested(outstage.checked_rows(rows)), "skip_reason is null")
-    ) %}
-    {% set texts = outstage.nested(
-        "select row_number() over (order by " ~ raw ~ ") as set_id, " ~ raw ~ " from (" ~ distinct_texts ~ ") as texts"
-    ) %}
-    {{ return(
-        outstage.check([outstage.dimension_problems(outstage.nested(outstage.dimension_sets(texts)))])
-    ) }}
+    {% set typed = "select " ~ outstage.typed_view_columns(view.columns) ~ " from " ~ view.relation %}
+    {# The view is read more than once, so a row's position is the rank of its texts, which does not change. #}
+    {% set rows %}
+        select *, dense_rank() over (order by {{ outstage.raw_dimension_columns() | join(", ") }}) as row_position
+        from ({{ outstage.checked_rows(outstage.nested(typed)) }}) as checked_rows
+        where skip_reason is null
+    {% endset %}
+    {% set sets = outstage.dimension_sets(outstage.nested(outstage.dimension_texts("valid_rows"))) %}
+    {{ return(outstage.check(
+        [outstage.dimension_problems(outstage.nested(sets), "valid_rows")], {"valid_rows": outstage.nested(rows)}
+    )) }}
 {% endmacro %}

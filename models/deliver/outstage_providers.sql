@@ -3,6 +3,7 @@
         "destination": "text",
         "dataset": "text",
         "provider": "text",
+        "unanswered_at": "timestamp",
     },
     writer="runner",
     since_format=2,

@@ -29,7 +29,7 @@ models:
         description: Whether Outstage made the ID.
 
   - name: outstage_skipped_rows
-    description: 'Rows that became no event: at most 1,000 for each run and reason, kept for outstage_retention_days.'
+    description: 'Rows that became no event: at most 1,000 for each read and reason, kept for outstage_retention_days.'
     columns:
       - name: run_id
         description: The run that wrote the row.
@@ -103,6 +103,18 @@ models:
       - name: window_start
         description: Where its window began.
 
+  - name: outstage_sweeps
+    description: How far back each dataset's sweep may read, and when it last did.
+    columns:
+      - name: dataset
+        description: The dataset's name.
+      - name: covered_from
+        description: The start of what runs have read.
+      - name: swept_at
+        description: When the last successful sweep began.
+      - name: history_until
+        description: The time of the newest event that had aged out of the view at that sweep.
+
   - name: outstage_gaps
     description: Periods that fell outside the lookback and have not been backfilled.
     columns:
@@ -118,5 +130,5 @@ models:
     columns:
       - name: run_id
         description: The dataset's run.
-      - name: part
-        description: The summary's part, as JSON.
+      - name: parts
+        description: The summary's parts, as JSON.

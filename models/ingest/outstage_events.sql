@@ -4,7 +4,11 @@
     "outstage_skipped_rows",
     "outstage_orphaned_events",
     "outstage_waiting_orphans",
+    "outstage_sweeps",
     "outstage_ingest_results",
+    "outstage_ledger",
+    "outstage_providers",
+    "outstage_rejected_events",
     "outstage_lease",
 ]) }}
 {{ outstage.state_table(

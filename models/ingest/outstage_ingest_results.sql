@@ -1,7 +1,7 @@
 {{ outstage.state_table(
     columns={
         "run_id": "text",
-        "part": "text",
+        "parts": "text",
     },
     writer="ingest",
     is_disposable=true,

@@ -24,6 +24,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def amount_text(amount: float) -> str:
+    """With fewer digits than a double has, since a sum's last ones are noise."""
+    return f"{Decimal(f'{round(amount, 12) + 0:.13g}'):,f}"
+
+
+def amounts_text(amounts: Mapping[str, float | None]) -> str:
+    texts = [f"{kind[:80]} {amount_text(amount)}" for kind, amount in amounts.items() if amount is not None]
+    return ", ".join(texts[:10]) + (" and more" if texts[10:] else "")
+
+
 def folded(findings: Sequence[Finding]) -> list[str]:
     """The messages, where a code that has many is its first and a count. Those without a code all stay."""
     kinds: dict[str | int, list[str]] = {}
@@ -86,8 +96,11 @@ def _count_lines(parts: Sequence[Part]) -> Iterator[str]:
     for part in parts:
         if "rows_read" in part:
             counts = _counts(part, "rows", ["inserted", "updated", "unchanged", "skipped", "duplicate"])
-            yield f"{counted(part['rows_read'], 'row')} read from {part['window_start']}: {counts}"
+            verb = "swept" if part["name"].endswith("/sweep") else "read"
+            yield f"{counted(part['rows_read'], 'row')} {verb} from {part['window_start']}: {counts}"
             yield from (f"  {count:,} {reason}" for reason, count in part["skip_reasons"].items())
+            if amounts := amounts_text(part["duplicate_amounts"]):
+                yield f"  The duplicates would have added {amounts}."
             if deleted := part.get("events_deleted"):
                 yield f"{counted(deleted, 'orphaned event')} deleted"
         elif "events_pending" in part:

@@ -8,7 +8,7 @@ WITH_IDS = f"{METRICS}, event_id text"
 
 @pytest.mark.snowflake_too
 @pytest.mark.long
-def test_backfill_settles_duplicates_across_chunks_and_moves_no_window(project):
+def test_backfill_settles_duplicates_past_max_rows_and_moves_no_window(project):
     rows = [
         ("2025-01-01 00:00:00", "a", 1, "k1", 5),
         ("2025-01-02 00:00:00", "a", 1, None, 4),
@@ -86,13 +86,3 @@ def test_delete_asks_first_and_keeps_to_its_dataset(duck):
     assert duck.events("event_id") == [("k2",), ("theirs",)]
     assert duck.db.sql("select * from {s}.outstage_orphaned_events") == []
     assert "no dataset named mm" in duck.cli("delete", "mm", "--id", "k2", code=2).stderr
-
-
-def test_a_backfill_that_fails_late_reports_what_it_committed(duck):
-    duck.db.table("metrics", f"{METRICS}, labels text", [(T, "a", 1, None), (T, "b", 1, None), (T, "c", 1, "[1]")])
-    duck.configure({"m": duck.dataset(max_rows=2)})
-
-    part = duck.command("backfill", "m", "--from", "2026-03-01", "--to", "now", code=1).part
-
-    assert (part["status"], part["updated"], row_counts(part)) == ("Fail", True, {"inserted": 2})
-    assert len(duck.events()) == 2 and duck.db.sql("select * from {s}.outstage_windows") == []

@@ -134,8 +134,7 @@ def test_orphans_delete_holds_the_loss_of_over_half_and_spares_rows_that_are_ski
     assert project.run("--accept", "M").part["events_deleted"] == 4
 
 
-@pytest.mark.snowflake_too
-def test_a_held_backfill_writes_none_of_its_chunks(project):
+def test_a_held_backfill_writes_nothing(project):
     month(project, "old")
     project.configure({"m": project.dataset(orphans="fail", max_rows=2)})
     backfill = ("backfill", "m", "--from", "2026-03-01", "--to", "now")

@@ -60,7 +60,7 @@ def test_datahub_follows_loads_corrections_moves_and_deletes(project, hub):
     foreseen = project.run("east", "--dry-run").parts["east/delivery"]
     assert counts(foreseen) == {"events_pending": 2, "deletes_pending": 2}
     hub.answer_next(None, Answer(502, takes_effect=True))
-    assert counts(project.run().parts["east/delivery"]) == {"events_sent": 2, "deletes_sent": 2}
+    assert counts(project.run("--accept", "west").parts["east/delivery"]) == {"events_sent": 2, "deletes_sent": 2}
     assert hub.batches() == [["b", "f"], ["d", "e"], ["d", "e"], ["c"]]
     assert hub.events["c"]["provider"] == "west"
     hub.assert_mirrors(project)

@@ -83,7 +83,9 @@ class Story:
         self.views = {name: {f"{name}{n}": 0 for n in range(6)} for name in ("east", "west")}
         self.serial, self.accepted = 0, {}
         deliver = hub.settings(batch_size=2, retries=0)
-        project.configure({name: project.dataset(name, deliver=deliver, reread_days=30) for name in self.views})
+        # Under DoiT's rules an ID moves between datasets unasked.
+        settings = {"deliver": deliver, "reread_days": 30, "sweep": False, "orphans": "keep"}
+        project.configure({name: project.dataset(name, **settings) for name in self.views})
 
     def change(self):
         name, other = self.random.sample(list(self.views), 2)

@@ -44,7 +44,7 @@ def test_a_renamed_datasets_deletes_travel_with_its_successor(project, hub):
     project.run()
     project.now = LATER
     prepare(project, hub, 3, "new")
-    follow(project, project.run().warnings)
+    follow(project, project.run("--accept", "new").warnings)
 
     assert project.command("status").exports["new"]["delivery"]["deletes_pending"] == 3
     assert project.run().parts["new/delivery"]["deletes_sent"] == 3
@@ -55,7 +55,7 @@ def test_deletes_that_nothing_sends_show_in_status_with_the_way_to_send_them(pro
     prepare(project, hub, 3, "old")
     project.run()
     project.now = LATER
-    project.configure({"new": project.dataset()})
+    project.configure({"new": project.dataset(orphans="keep")})
     follow(project, project.run().warnings)
 
     report = project.cli("status", "--max-age", "1d", code=1).stdout

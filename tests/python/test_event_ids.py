@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from harness import reference
-from harness.project import METRICS, row_counts
+from harness.project import METRICS, NOW, row_counts
+from harness.releases import released
 
 COLUMNS = list(reference.DIMENSION_TYPES)
 T = "2026-03-04 10:00:00"
@@ -28,10 +29,10 @@ def test_published_vectors_are_reproduced(project):
 
 @pytest.mark.snowflake_too
 def test_dimensions_that_differ_only_in_blanks_separators_or_order(project):
-    labels = ['{"bay":""}', '{"bay":null}', "{}", None, '{"a":"x-","b":"y"}', '{"a":"x","b":"-y"}']
+    labels = ['{"bay":""}', '{"bay":null}', "{}", None, "", " ", '{"a":"x-","b":"y"}', '{"a":"x","b":"-y"}']
     project.db.table("metrics", f"{METRICS}, labels text", [(T, "usage", 1, text) for text in labels])
     project.configure({"m": project.dataset()})
-    assert row_counts(project.run().part) == {"inserted": 4, "duplicate": 2}
+    assert row_counts(project.run().part) == {"inserted": 4, "duplicate": 4}
     assert (reference.generated_id("m", datetime(2026, 3, 4, 10), "usage", {}), 1) in project.events()
 
     reordered = ['{ "b": "y", "a": "x-" }', '{"b":"-y","a":"x"}']
@@ -88,6 +89,59 @@ def test_collations_change_no_id(duck):
     assert project_ids(duck) == sorted(expected)
 
 
+def test_no_setting_of_the_session_changes_an_id(duck):
+    at = "timestamptz '2026-03-04 10:00:00+00'"
+    duck.db.sql(f"""
+        create view {{s}}.metrics as select
+            cast({at} as timestamp) as event_time, 'cost' as metric_type, 1 as metric_value,
+            {{'at': {at}, 'b': 'x'}} as labels, json_object('at', {at}) as project_labels,
+            map {{'year': strftime({at}, '%Y-%m-%d %H')}} as system_labels""")
+    duck.db.sql(f"create view {{s}}.out_days as select hour({at}) as n")
+    duck.write_profile(settings={"TimeZone": "Asia/Tokyo", "Calendar": "japanese", "default_order": "desc"})
+    duck.configure({"m": duck.dataset()}, {"c": {"workspaces": ["elm"], "shared": ["out_days"]}})
+
+    duck.run()
+
+    text = "2026-03-04 10:00:00+00"
+    objects = {"labels": {"at": text, "b": "x"}, "project_labels": {"at": text}, "system_labels": {"year": text[:13]}}
+    assert project_ids(duck) == [reference.generated_id("m", datetime(2026, 3, 4, 10), "cost", objects)]
+    assert duck.rows("elm.days") == [(19,)]
+
+
+def test_a_labels_text_depends_on_no_other_label(duck):
+    values = {
+        "1.50": "1.50",
+        "{'z': 1, 'a': 2}": '{"z":1,"a":2}',
+        "map {'k': [0.10, null]}": '{"k":[0.10,null]}',
+        "[{'m': map {1: 2.50}, 'it''s, (odd) \"': 3.0}, null]": '[{"m":{"1":2.50},"it\'s, (odd) \\"":3.0},null]',
+        "2.50::variant": "2.50",
+    }
+    labels = ", ".join(f"'k{n}': {value}" for n, value in enumerate(values))
+    views = {"all": f"{labels}, 'none': null::map(int, int)"} | {f"v{n}": f"'k{n}': {v}" for n, v in enumerate(values)}
+    for name, fields in views.items():
+        row = f"date '2026-03-04' as event_time, 'cost' as metric_type, 19.99::float as metric_value, {{{fields}}}"
+        duck.db.sql(f"create view {{s}}.m_{name} as select {row} as labels")
+    duck.configure({name: duck.dataset(f"m_{name}") for name in views})
+
+    duck.run()
+
+    expected = {f"k{n}": text for n, text in enumerate(values.values())}
+    stored = [(value, json.loads(labels)) for _, value, labels in duck.events("dataset, metric_value, labels")]
+    assert stored == [(19.99, expected), *((19.99, {key: text}) for key, text in expected.items())]
+
+
+@pytest.mark.long
+def test_an_id_that_the_last_release_made_in_another_zone_is_held(duck):
+    row = "date '2026-03-05' as event_time, 'cost' as metric_type, 1 as metric_value"
+    duck.db.sql(f"create view {{s}}.metrics as select {row}, {{'at': timestamptz '2026-03-04 10:00:00+00'}} as labels")
+    duck.write_profile(settings={"TimeZone": "Asia/Tokyo"})
+    duck.configure({"m": duck.dataset()})
+    with released(duck, 2) as run:
+        run(NOW)
+
+    assert duck.run(code=1).part["code"] == "displaced_events" and len(duck.events()) == 1
+
+
 def project_ids(project):
     return [event_id for (event_id,) in project.events("event_id")]
 
@@ -126,7 +180,7 @@ def test_random_rows_agree_with_the_reference_implementation(project):
         )
         for _ in range(150)
     ]
-    project.configure({"m": project.dataset(order_by="place")})
+    project.configure({"m": project.dataset(order_by="place", orphans="keep", sweep=False)})
     expected = {}
 
     for _ in range(3):

@@ -45,7 +45,7 @@ def test_scan_order_decides_unless_order_by_does(duck):
 def test_corrections_replace_and_departed_rows_stay_listed(project):
     columns = f"{METRICS}, labels object"
     project.db.table("metrics", columns, [(T, "a", 1, {"team": "cor"}), (T, "b", 1, None)])
-    project.configure({"m": project.dataset()})
+    project.configure({"m": project.dataset(orphans="keep")})
     project.run()
 
     project.db.table("metrics", columns, [(T, "a", 1, {"team": "core"}), (T, "b", 2, None)])
@@ -86,6 +86,7 @@ def test_each_bad_view_fails_alone_and_names_its_fault(project):
 
     expected = {name: fault for name, (_, _, fault) in bad_dimensions.items()} | {
         "typed": "must be a timestamp or a date. Cast it in the view.\n- the column METRIC_TYPE is missing",
+        "words": "distinct keys. One such row has the time 2026-03-04T10:00:00.000000Z.",
         "large": "outstage backfill large --from 2026-02-03 --to now",
         "absent": "does not exist",
     }
@@ -108,20 +109,20 @@ def test_skipped_rows_are_sampled_counted_exactly_and_expired(duck):
 
     duck.db.table("metrics", METRICS, [])
     duck.now = "2026-03-08T12:00:00Z"
-    assert duck.run().part["rows_read"] == 0
+    assert duck.run().parts["m"]["rows_read"] == 0
     assert duck.db.sql(samples) == []
     assert len(duck.summaries()) == 2
 
 
-def test_an_id_belongs_to_the_last_dataset_that_has_it(project):
+def test_an_accepted_id_belongs_to_the_last_dataset_that_has_it(project):
     project.db.table("first", WITH_IDS, [(T, "a", 1, "k1")])
     project.db.table("second", WITH_IDS, [(T, "a", 2, "k1")])
     project.configure({"b": project.dataset("second"), "a": project.dataset("first")})
 
-    result = project.run()
+    result = project.run("--accept", "b")
 
     assert project.events("event_id, dataset, metric_value") == [("k1", "b", 2)]
-    assert "Replaced 1 event of the dataset a" in result.parts["b"]["warnings"][0]
+    assert "replace 1 event of the dataset a" in result.parts["b"]["warnings"][0]
 
 
 def test_an_own_id_that_copies_a_generated_one_never_doubles(duck):
@@ -130,9 +131,9 @@ def test_an_own_id_that_copies_a_generated_one_never_doubles(duck):
     duck.configure({"a": duck.dataset(), "b": duck.dataset("copied")})
     duck.run("a")
     duck.db.insert("copied", [("2026-02-10 00:00:00", "a", 2, duck.events()[0][0])])
-    duck.run("b")
+    duck.run("b", "--accept", "b")
 
-    assert row_counts(duck.run("a").part) == {"updated": 1}
+    assert row_counts(duck.run("a", "--accept", "a").part) == {"updated": 1}
     assert duck.events("dataset, event_time") == [("a", datetime(2026, 3, 4, 10))]
 
 

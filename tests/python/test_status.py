@@ -38,7 +38,7 @@ def test_tells_what_ran_what_is_missing_and_how_to_mend_it(project):
     project.db.sql("create table {s}_oak.orders (theirs int)")
     project.run(code=1)
     project.configure(
-        {"usage": project.dataset(lookback_days=2, deliver={"url": DESTINATION, "targets": ["dev"]})},
+        {"usage": project.dataset(lookback_days=2, sweep=False, deliver={"url": DESTINATION, "targets": ["dev"]})},
         {"clients": {"workspaces": WORKSPACES}},
     )
 
@@ -114,7 +114,7 @@ def test_max_age_follows_the_exports_in_the_settings(duck):
 
 
 def test_the_command_shown_prevents_a_gap_and_a_gap_is_told_once(duck):
-    set_up(duck, lookback_days=2)
+    set_up(duck, lookback_days=2, sweep=False)
     duck.run("usage")
     duck.now = "2026-03-10T12:00:00Z"
     (gap,) = duck.command("status").exports["usage"]["gaps"]

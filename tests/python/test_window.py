@@ -45,10 +45,10 @@ def test_a_future_row_or_run_hides_nothing_and_a_full_dry_run_finds_late_rows(du
     assert row_counts(duck.run("--full").part) == {"inserted": 1, "unchanged": 501}
 
 
-def test_a_gap_is_reported_until_its_backfill_fills_it(project):
+def test_without_the_sweep_a_gap_is_reported_until_its_backfill_fills_it(project):
     project.db.table("metrics", METRICS, [(f"2026-03-{day:02} 06:00:00", "a", day) for day in (9, 12, 17, 18, 24)])
     project.db.sql("create view {s}.arrived as select * from {s}.metrics where metric_value < 10")
-    project.configure({"m": project.dataset("arrived", lookback_days=7)})
+    project.configure({"m": project.dataset("arrived", lookback_days=7, sweep=False)})
     project.now = "2026-03-10T12:00:00Z"
     project.run()
 

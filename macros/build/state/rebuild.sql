@@ -36,7 +36,7 @@
 
     {# Otherwise DataHub would be told to delete every event, and the next run would read two days only. #}
     {% for name in [
-        "ledger", "rejected_events", "orphaned_events", "windows"
+        "ledger", "rejected_events", "orphaned_events", "windows", "sweeps"
     ] if found.tables[name].kind and not found.tables.events.kind %}
         {% do outstage.send(outstage.delete_where(run.state[name], "true")) %}
     {% endfor %}

@@ -53,7 +53,8 @@
                                     list_zip({{ column }}_keys, json_extract_string({{ column }}, '$.*')),
                                     lambda pair:
                                     {{ outstage.exact_text(outstage.id_entry(types[column], "pair[1]", "pair[2]")) }}
-                                )
+                                ),
+                                'asc'
                             ),
                             'string_agg',
                             ''

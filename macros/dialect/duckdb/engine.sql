@@ -6,6 +6,7 @@
         "double": "double",
         "boolean": "boolean",
         "timestamp": "timestamp",
+        "zoned_timestamp": "timestamptz",
         "object": "json",
         "array": "json",
     } %}
@@ -28,6 +29,17 @@
         "schemas_per_catalog_read": none,
         "schema_limit": none,
     }) }}
+{% endmacro %}
+
+{# The machine's zone and locale are the defaults. What is right already is not set, since a profile may lock it. #}
+{% macro duckdb__outstage_plain_session() %}
+    {% set session, wanted = {"begin": [], "end": []}, {"TimeZone": "UTC", "Calendar": "gregorian"} %}
+    {% set current = outstage.fetch("select current_setting('TimeZone'), current_setting('Calendar')").rows[0] %}
+    {% for name, value in zip(wanted, current) if value.removeprefix("Etc/") != wanted[name] %}
+        {% do session.begin.append("set session " ~ name ~ " = " ~ outstage.literal(wanted[name])) %}
+        {% do session.end.append("set session " ~ name ~ " = " ~ outstage.literal(value)) %}
+    {% endfor %}
+    {{ return(session) }}
 {% endmacro %}
 
 {# Compressing a million IDs takes half of the time to write their events. #}

@@ -1,14 +1,3 @@
-{# to_json would turn the decimal 1.50 into 1.5, so decimals take another way. #}
-{% macro duckdb__outstage_object_column_text(column, data_type) -%}
-    {%- if data_type == "JSON" -%} {{ column }}
-    {%- elif modules.re.fullmatch("MAP\\(\\w+, DECIMAL\\([\\d,]+\\)\\)", data_type) -%}
-        to_json(cast({{ column }} as map(varchar, varchar)))
-    {%- elif data_type == "VARIANT" or ("DECIMAL(" in data_type and "MAP(" not in data_type) -%}
-        cast(cast({{ column }} as variant) as json)
-    {%- else -%} to_json({{ column }})
-    {%- endif -%}
-{%- endmacro %}
-
 {% macro duckdb__outstage_has_sorted_keys() %} {{ return(true) }} {% endmacro %}
 
 {% macro duckdb__outstage_json_string(expression) -%} cast(to_json({{ expression }}) as varchar) {%- endmacro %}

@@ -24,10 +24,7 @@
 {% endmacro %}
 
 {# Numbering or sorting would take one thread and most of the read's time, so the stored row's ID is its position. #}
-{% macro duckdb__outstage_numbering(source, columns, order, must_sort) %}
-    {% if order and must_sort %}
-        {{ return(outstage.default__outstage_numbering(source, columns, order, must_sort)) }}
-    {% endif %}
+{% macro duckdb__outstage_numbering(source, columns, order) %}
     {% set write %}
         select
             {% if order %}
@@ -43,3 +40,8 @@
     {% endset %}
     {{ return({"write": write, "read": "select rowid + 1 as row_position, * from {}"}) }}
 {% endmacro %}
+
+{# A plain cast would make the 32-bit 19.99 into 19.989999771118164. #}
+{% macro duckdb__outstage_as_double(column) -%}
+    cast({{ "cast({} as varchar)".format(column.sql) if column.data_type == "FLOAT" else column.sql }} as double)
+{%- endmacro %}

@@ -6,6 +6,7 @@
         "double": "double",
         "boolean": "boolean",
         "timestamp": "timestamp_ntz",
+        "zoned_timestamp": "timestamp_tz",
         "object": "object",
         "array": "array",
     } %}
@@ -52,6 +53,26 @@
     {{ return({
         "begin": ["alter session set transaction_abort_on_error = true" ~ of_runner],
         "end": ["alter session unset transaction_abort_on_error"],
+    }) }}
+{% endmacro %}
+
+{# The formats are Snowflake's defaults, which an account or a user may have changed. #}
+{% macro snowflake__outstage_plain_session() %}
+    {% set zoned = "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM" %}
+    {% set wanted = {
+        "timezone": "UTC",
+        "date_output_format": "YYYY-MM-DD",
+        "time_output_format": "HH24:MI:SS",
+        "timestamp_ntz_output_format": "YYYY-MM-DD HH24:MI:SS.FF3",
+        "timestamp_ltz_output_format": zoned,
+        "timestamp_tz_output_format": zoned,
+        "binary_output_format": "HEX",
+        "geography_output_format": "GeoJSON",
+        "geometry_output_format": "GeoJSON",
+    } %}
+    {{ return({
+        "begin": ["alter session set " ~ wanted.items() | map("join", " = '") | join("', ") ~ "'"],
+        "end": ["alter session unset " ~ wanted | join(", ")],
     }) }}
 {% endmacro %}
 

@@ -1,6 +1,7 @@
 {# TO_JSON refuses structured types, such as MAP(VARCHAR, NUMBER). #}
 {% macro snowflake__outstage_object_column_text(column, data_type) -%}
-    {%- if data_type == "JSON" -%} {{ column }} {%- elif "(" in data_type -%} to_json(cast({{ column }} as variant))
+    {%- if data_type | upper == "JSON" -%}
+        {{ column }} {%- elif "(" in data_type -%} to_json(cast({{ column }} as variant))
     {%- else -%} to_json({{ column }})
     {%- endif -%}
 {%- endmacro %}

@@ -25,6 +25,6 @@
     {{ return("hash(" ~ (values | join(", ") or "0") ~ ")") }}
 {% endmacro %}
 
-{% macro snowflake__outstage_numbering(source, columns, order, must_sort) %}
+{% macro snowflake__outstage_numbering(source, columns, order) %}
     {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over (order by seq8())")) }}
 {% endmacro %}

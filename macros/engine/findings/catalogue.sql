@@ -9,6 +9,7 @@
 {% macro catalogue() %}
     {% set reset = "Undo that, or discard the history: outstage run {segment} --reset {subject}" %}
     {% set delete_all = "outstage delete {dataset} --from {first_day} --to {end_day}" %}
+    {% set row_id, row_time = "One such row has the EVENT_ID {id:id}.", "One such row has the time {time}." %}
     {% set no_publishing = "If this target need not publish, give the segment targets: [prod]." %}
     {% set elsewhere = "Give that client another workspace_id, or the model another schema." %}
     {% set share_it = (
@@ -47,13 +48,13 @@
         "repeated_column": ["failure", "two columns are named {subject}. Rename one in the view."],
         "unknown_sort_column": ["failure",
             "order_by names {subject}, which the view lacks. Add the column or change order_by."],
-        "not_an_object": ["failure",
-            "{subject} holds a value that is not a JSON object with distinct keys. Make it one, or null, in the view."],
-        "repeated_key": ["failure", "{subject} repeats the key {key:id}. Give each key once."],
-        "not_true_or_false": ["failure",
-            "{subject} has an is_marketplace that is not true or false. Map it to a boolean in the view."],
+        "not_an_object": ["failure", "{subject} holds a value that is not a JSON object with distinct keys.", row_id,
+            row_time, "Make it one, or null, in the view."],
+        "repeated_key": ["failure", "{subject} repeats the key {key:id}.", row_id, row_time, "Give each key once."],
+        "not_true_or_false": ["failure", "{subject} has an is_marketplace that is not true or false.", row_id, row_time,
+            "Map it to a boolean in the view."],
         "unknown_fixed_key": ["failure", "{subject} has the unknown key {key:id}.", "The nearest is {nearest:id}.",
-            "Rename it, or move it to LABELS."],
+            row_id, row_time, "Rename it, or move it to LABELS."],
         "identity_changed": ["failure", "{subject} changed from '{old}' to '{new}'. It is part of generated IDs, so"
             " history would count twice. Set it back to '{old}', or remove the events (""
             " ~ delete_all ~ ") and backfill."],
@@ -61,24 +62,33 @@
             " corrected label would count twice (orphans: fail)."],
         "mass_deletion": ["hold", "deleting its orphans would take the period read from {old:event} to {new}, a loss of"
             " more than half (orphans: delete)."],
+        "displaced_events": ["hold", "rows seem to have changed their IDs, as after a renamed label or dataset, so"
+            " {count:stored event} from {day} on would count twice. One is {example:id}.", "The old dataset is {old}.",
+            "Set outstage_datasets.{subject}.orphans to delete to replace such events, or to keep to have both."],
+        "events_of_other_dataset": ["hold", "its rows replace {count:event} of the dataset {other}. An EVENT_ID is"
+            " unique across datasets, so give each its own prefix."],
+        "reused_ids": ["hold", "its rows replace {count:event} with another time and other dimensions, as when a view"
+            " numbers its rows anew. Give each row an EVENT_ID that stays its own, or drop that column."],
         "conflicting_duplicates": ["warning", "Dropped {count:conflicting duplicate}: the same ID as an earlier row,"
-            " with other content. A dimension may be missing from the view; see outstage_skipped_rows."],
-        "events_of_other_dataset": ["warning", "Replaced {count:event} of the dataset {other}. An EVENT_ID is unique"
-            " across datasets, so give each its own prefix."],
-        "orphaned_events": ["warning", "The view no longer has the rows of {count:stored event}, so a corrected label"
-            " counts twice. They are listed in outstage_orphaned_events. To remove them: outstage delete {subject}"
-            " --orphaned"],
+            " with other content.", "They would have added {amounts}.",
+            "A dimension may be missing from the view; see outstage_skipped_rows."],
+        "older_rows": ["warning", "The view has {count:row} from before {end_day}, where this first run began. To load"
+            " them too: outstage backfill {subject} --from {first_day} --to {end_day}"],
+        "orphans_spared": ["warning",
+            "Spared {count:listed orphan}: the view has the rows again, or rows that it skips and that may be theirs."],
+        "orphaned_events": ["warning", "The view no longer has the rows of {count:stored event}, which still count."
+            " They are listed in outstage_orphaned_events. To remove them: outstage delete {subject} --orphaned"],
         "orphans_waiting": ["warning", "The view no longer has the rows of {count:stored event}, which a run deletes"
             " once their 90 minutes have passed."],
-        "removed_dataset": ["warning", "The dataset {subject} has left the settings but holds {count:event}, which"
-            " count twice after a rename. To remove them: " ~ delete_all],
+        "removed_dataset": ["warning", "The dataset {subject} has left the settings but holds {count:event}. If it"
+            " was renamed, backfill that period under the new name. To remove them: " ~ delete_all],
         "not_delivered": ["warning", "No events were sent: deliver is set, but only outstage run sends them."],
         "unknown_ids": ["warning", "{subject} has no event for {item_count:ID}: {items}."],
         "unknown_label": ["warning", "{subject} has no event or skipped row with that label, so nothing was deleted."
             " Check the key and the value: both are case-sensitive, and only LABELS is searched."],
-        "returning_events": ["warning", "The view still has the rows of {events:deleted event} within the lookback, and"
-            " a run that reads them brings them back.", "The view still has {rows:row} with that label within the"
-            " lookback, and a run that reads them stores the label again.", "Remove them from the view too."],
+        "returning_events": ["warning", "The view still has the rows of {events:deleted event}, and a later run"
+            " brings them back.", "The view still has {rows:row} with that label, and a later run stores the label"
+            " again.", "Remove them from the view too."],
         "unreadable_view": ["warning", "Could not tell whether the view would bring these events back. {error:error}"],
         "provider_changed": ["failure", "DataHub holds its events under '{old}', so sending as '{new}' would count them"
             " twice. Set deliver.provider back to '{old}'. To rename it, first remove the events there under that"

@@ -34,8 +34,8 @@
 {% macro any_row(condition) -%} (count(case when {{ condition }} then 1 end) > 0) {%- endmacro %}
 
 {#
-    A period has a start, which it includes, and an end or none. One that has `extra_times`, a relation, also includes
-    each event_time in that.
+    A period has a start, which it includes, and an end or none. It also includes any `gaps`, each a start and an end.
+    One that has `extra_times`, a relation, includes each event_time in that too, but those lie outside its bounds.
 #}
 {% macro in_period(period, time="event_time") -%}
     {%- if period.extra_times -%}
@@ -48,8 +48,12 @@
 {%- endmacro %}
 
 {% macro in_bounds(period, time="event_time") -%}
-    {{ time }} >= {{ outstage.literal(period.start) }}
-    {%- if period.end %} and {{ time }} < {{ outstage.literal(period.end) }} {%- endif %}
+    (
+        {%- for start, end in [[period.start, period.end]] + (period.gaps or []) %}
+            {{ "or" if not loop.first }} {{ time }} >= {{ outstage.literal(start) }}
+            {%- if end %} and {{ time }} < {{ outstage.literal(end) }} {%- endif %}
+        {% endfor -%}
+    )
 {%- endmacro %}
 
-{% macro contains(text, part) -%} (replace({{ text }}, {{ part }}, '') <> {{ text }}) {%- endmacro %}
+{% macro contains(text, part) -%}(replace({{ text }}, {{ part }}, '') <> {{ text }}) {%- endmacro %}

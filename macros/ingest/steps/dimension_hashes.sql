@@ -21,7 +21,7 @@
 
     select
         {{ keys | join(", ") }},
-        {{ outstage.sha256(outstage.joined_text("entry_text", "", "entry_text")) }} as dimensions_hash
+        {{ outstage.sha256(outstage.joined_text("entry_text", "", "entry_text asc")) }} as dimensions_hash
     from (select distinct * from entries) as distinct_entries
     group by {{ keys | join(", ") }}
 {% endmacro %}

@@ -5,7 +5,20 @@
 {% macro dimension_sets(texts, columns=none) %}
     {% set parsed = outstage.dimension_columns() | list if columns is none else columns or ["labels"] %}
     with
-        distinct_texts as (select * from {{ texts }} as dimension_texts),
+        {# A blank text is no dimensions. The first comparison spares nearly every text the trim. #}
+        distinct_texts as (
+            select
+                set_id
+                {% for column in parsed %}
+                    ,
+                    case
+                        when raw_{{ column }} < '#' and trim(raw_{{ column }}) in ('', '""')
+                        then 'null'
+                        else raw_{{ column }}
+                    end as raw_{{ column }}
+                {% endfor %}
+            from {{ texts }} as dimension_texts
+        ),
 
         parsed as ({{ outstage.parsed_dimensions("distinct_texts", parsed) }})
 

@@ -1,17 +1,16 @@
-{# The rows that come after the first with their ID. A row kept from an earlier chunk is always first. #}
-{% macro duplicate_rows(identified_rows, window_rows, sets, kept_rows) %}
+{# The rows that come after the first with their ID. #}
+{% macro duplicate_rows(identified_rows, window_rows, sets) %}
     with
         {# Numbers group faster than IDs. A row whose ID only shares a hash is its own first, and drops out below. #}
         repeated_hashes as (
             select {{ outstage.quick_hash("event_id") }} as id_hash
-            from ({{ outstage.read_ids(identified_rows, kept_rows) }}) as ids
+            from {{ identified_rows }} as identified_rows
             group by 1
             having count(*) > 1
         ),
 
         contenders as (
             select
-                false as is_earlier,
                 window_rows.row_rank,
                 identified_rows.row_position,
                 identified_rows.event_id,
@@ -23,13 +22,9 @@
             inner join {{ window_rows }} as window_rows on identified_rows.row_position = window_rows.row_position
             inner join {{ sets }} as sets on identified_rows.set_id = sets.set_id
             where {{ outstage.quick_hash("identified_rows.event_id") }} in (select id_hash from repeated_hashes)
-            union all
-            select true, null, row_position, event_id, event_time, metric_type, metric_value, dimensions_hash
-            from {{ kept_rows }} as kept_rows
-            where {{ outstage.quick_hash("event_id") }} in (select id_hash from repeated_hashes)
         ),
 
-        firsts as ({{ outstage.first_rows("contenders", "event_id", "is_earlier desc, row_rank, row_position") }})
+        firsts as ({{ outstage.first_rows("contenders", "event_id", "row_rank asc, row_position asc") }})
 
     select
         contenders.row_position,

@@ -2,9 +2,13 @@
     A rule, under `orphans: delete`: the period would be left with under half as many events as it has. Those that an
     earlier run decided to delete count on neither side, nor do those at the period's extra times.
 #}
-{% macro mass_deletion(orphan_fates, events, read_ids, dataset_name, period) %}
+{% macro mass_deletion(orphan_fates, events, identified_rows, dataset_name, period) %}
     with
-        fates as (select * from {{ orphan_fates }} as fates where {{ outstage.in_bounds(period) }}),
+        fates as (
+            select *, outcome in ('orphaned', 'orphan_aged_out') as is_staying
+            from {{ orphan_fates }} as fates
+            where {{ outstage.in_bounds(period) }}
+        ),
 
         stored as (
             select *
@@ -14,7 +18,7 @@
 
         named as (
             select event_id
-            from {{ read_ids }} as read_ids
+            from {{ identified_rows }} as identified_rows
             except
             select event_id
             from stored
@@ -24,8 +28,8 @@
         counts as (
             select
                 (select count(*) from stored where {{ outstage.in_bounds(period) }})
-                - (select count(*) from fates where not is_new and outcome <> 'orphaned') as old_count,
-                (select count(*) from named) + (select count(*) from fates where outcome = 'orphaned') as new_count
+                - (select count(*) from fates where is_waiting and not is_staying) as old_count,
+                (select count(*) from named) + (select count(*) from fates where is_staying) as new_count
         )
 
     select {{ outstage.finding("mass_deletion", outstage.literal(dataset_name), old="old_count", new="new_count") }}

@@ -21,7 +21,7 @@
 {% macro typed_view_columns(columns) %}
     {{ outstage.finite_time(outstage.utc_time(columns.event_time)) }} as event_time,
     {{ outstage.exact_text(columns.metric_type.sql) }} as metric_type,
-    cast({{ columns.metric_value.sql }} as double) as metric_value,
+    {{ outstage.as_double(columns.metric_value) }} as metric_value,
     {% for name in outstage.dimension_columns() %}
         {% set text = outstage.column_json_text(columns[name]) if name in columns else "null" %}
         coalesce({{ outstage.exact_text(text) }}, 'null') as raw_{{ name }},

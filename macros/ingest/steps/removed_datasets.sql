@@ -4,12 +4,7 @@
         removed as (
             select dataset, count(*) as event_count, {{ outstage.event_days() }}
             from {{ events }} as events
-            where
-                dataset in (
-                    select dataset
-                    from {{ datasets }} as datasets
-                    where not {{ outstage.is_in("dataset", current_names) }}
-                )
+            where {{ outstage.is_removed(datasets, current_names) }}
             group by dataset
         )
 
@@ -19,4 +14,8 @@
             end_day="end_day"
         ) }}
     from removed
+{% endmacro %}
+
+{% macro is_removed(datasets, current_names) %}
+    dataset in (select dataset from {{ datasets }} as datasets where not {{ outstage.is_in("dataset", current_names) }})
 {% endmacro %}

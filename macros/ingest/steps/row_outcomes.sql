@@ -4,6 +4,8 @@
         identified_rows.*,
         matched_rows.stored_dataset,
         matched_rows.stored_time,
+        matched_rows.stored_value,
+        matched_rows.is_other_row,
         case
             when duplicate_rows.reason is not null
             then duplicate_rows.reason

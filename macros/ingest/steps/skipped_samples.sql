@@ -1,5 +1,5 @@
-{# The first skipped and duplicate rows. `allowances` is {reason: how many}. #}
-{% macro skipped_samples(checked_rows, duplicate_rows, allowances) %}
+{# The first 1,000 skipped or duplicate rows of each reason. #}
+{% macro skipped_samples(checked_rows, duplicate_rows) %}
     with
         dropped as (
             select
@@ -23,9 +23,5 @@
             from dropped
             where reason is not null
         ) as placed
-    where
-        place <= case
-            reason
-            {% for reason, allowance in allowances.items() %} when '{{ reason }}' then {{ allowance }} {% endfor %}
-        end
+    where place <= 1000
 {% endmacro %}

@@ -1,5 +1,6 @@
-{# `outcomes` is what a dry ingestion returned, or none. #}
-{% macro api_delivery_backlog(run, name, outcomes) %}
+{# `changes` are those of a dry run's ingestions. #}
+{% macro api_delivery_backlog(run, name, changes) %}
+    {% set outcomes = outstage.nested("select * from " ~ changes | join(" union all select * from ")) if changes %}
     {% set state, route = run.state, outstage.route_of(run, name) %}
     {% set runs = outstage.find_unsettled_runs(run, route).runs %}
     {{ return(outstage.query(outstage.delivery_backlog(
@@ -35,6 +36,13 @@
     {{ return(outstage.open_outbox(run, outstage.route_of(run, name))) }}
 {% endmacro %}
 
+{# `moment` is when DataHub may last have stored events without a reply in the ledger, or none. #}
+{% macro api_note_unanswered(run, outbox, moment) %}
+    {% do outstage.send(
+        outstage.update_where(run.state.providers, {"unanswered_at": moment}, outstage.matching(outbox.route))
+    ) %}
+{% endmacro %}
+
 {% macro api_close_outbox(run, outbox) %} {% do outstage.close_outbox(run, outbox) %} {% endmacro %}
 
 {# Tuples of (place, opening, value), straight from the cursor: no Jinja touches the rows. #}
@@ -47,10 +55,10 @@
 {% endmacro %}
 
 {# A repeat follows an interrupted statement, which may have committed. #}
-{% macro api_acknowledge_events(run, outbox, first, last, is_repeat) %}
+{% macro api_acknowledge_events(run, outbox, first, last, now, is_repeat) %}
     {% set page = outstage.outbox_page(outbox.event_table, first, last) %}
     {% if is_repeat %} {% set page = outstage.unacknowledged(run, outbox, page) %} {% endif %}
-    {% do outstage.record_reply(run.state.ledger, outbox.route, page, {"acknowledged_at": run.now}) %}
+    {% do outstage.record_reply(run.state.ledger, outbox.route, page, {"acknowledged_at": now}) %}
 {% endmacro %}
 
 {% macro api_set_events_aside(run, outbox, first, last, reason) %}

@@ -10,9 +10,12 @@
     {{ return({"last_success": rows[0].last_success, "has_expired_windows": rows[0].has_expired, "gaps": gaps}) }}
 {% endmacro %}
 
-{% macro api_ingest(run, name, start, end, is_full, committed) %}
-    {% set period = {"start": start, "end": end, "is_full": is_full} %}
-    {{ return(outstage.ingest(run, run.settings.datasets[name], period, committed)) }}
+{% macro api_ingest(run, name, period) %}
+    {{ return(outstage.ingest(run, run.settings.datasets[name], period)) }}
+{% endmacro %}
+
+{% macro api_reconcile(run, name, start, end, labels, with_rows) %}
+    {{ return(outstage.reconcile(run, run.settings.datasets[name], start, end, labels, with_rows)) }}
 {% endmacro %}
 
 {# None if the dataset is neither in the settings nor in the state. #}
@@ -30,6 +33,6 @@
     ) }}
 {% endmacro %}
 
-{% macro api_delete_events(run, name, events, labels) %}
-    {% do outstage.delete_events(run, name, events, labels) %}
+{% macro api_delete_events(run, name, deletion, labels) %}
+    {% do outstage.delete_events(run, name, deletion, labels) %}
 {% endmacro %}

@@ -55,7 +55,10 @@
 {% macro api_dataset_health(run, name, run_id) %}
     {% set parts = outstage.last_parts(run, outstage.matching({"run_id": run_id})) if run_id else [] %}
     {% if parts and "not_delivered" in parts[0].get("warning_codes", []) %}
-        {% set earlier = outstage.last_parts(run, outstage.matching({"export_id": name}) ~ " and total_count > 1") %}
+        {% set has_delivery = outstage.contains(
+            outstage.json_text("files"), outstage.literal('"' ~ name ~ '/delivery"')
+        ) %}
+        {% set earlier = outstage.last_parts(run, outstage.matching({"export_id": name}) ~ " and " ~ has_delivery) %}
         {% do parts.extend(earlier | selectattr("name", "eq", name ~ "/delivery")) %}
     {% endif %}
     {{ return({
@@ -189,7 +192,18 @@
     {% set history = {
         "rows": outstage.query(outstage.rows_by_period(ingestions, origin, seconds)),
         "skip_reasons": outstage.query(outstage.skip_reason_counts(ingestions)),
+        "duplicate_amounts": {},
     } %}
+    {% set last = (
+        "run_id in (select run_id from {} where rows_inserted is not null order by is_backfill, start_at desc,"
+        " run_id desc limit 1)".format(ingestions)
+    ) %}
+    {% set amounts = history.duplicate_amounts %}
+    {% for part in outstage.last_parts(run, last) %}
+        {% for metric_type, amount in part.get("duplicate_amounts", {}).items() if amount is not none %}
+            {% do amounts.update({metric_type: amounts.get(metric_type, 0.0) + amount}) %}
+        {% endfor %}
+    {% endfor %}
     {% if sample_limit %}
         {% set skipped = outstage.rows_where(run.state.skipped_rows, "recorded_at <= " ~ outstage.literal(run.now)) %}
         {% do history.update(samples=outstage.query(outstage.latest_samples(skipped, name, sample_limit))) %}

@@ -18,6 +18,8 @@
             is_run,
             (select max(provider) from {{ state.providers }} as providers where {{ outstage.matching(route) }})
                 as provider,
+            (select max(unanswered_at) from {{ state.providers }} as providers where {{ outstage.matching(route) }})
+                as unanswered_at,
             (select count(*) from {{ state.rejected_events }} as rejected where {{ outstage.matching(route) }})
                 as set_aside
         from (select run_id, true as is_run from ({{ outstage.unsettled_runs(events, outstage.nested(replies)) }}) as runs
@@ -27,6 +29,7 @@
     {{ return({
         "runs": rows | selectattr("is_run") | map(attribute="run_id") | list,
         "recorded_provider": rows[0].provider,
+        "has_unanswered": rows[0].unanswered_at is not none,
         "set_aside": rows[0].set_aside,
     }) }}
 {% endmacro %}

@@ -18,7 +18,7 @@ from outstage.run.session import Run, open_session
 def backfill(
     options: DbtOptions, as_json: bool, dataset: str, start: str | None, end: str | None, accept: Sequence[str]
 ) -> None:
-    """Re-read any period of a dataset, in chunks that fit max_rows."""
+    """Re-read any period of a dataset, however many rows it has."""
     parse_period(start, end)
 
     def work(run: Run, outcome: Outcome) -> None:

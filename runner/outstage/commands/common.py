@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields
+from datetime import datetime
 from typing import Any
 
 import click
@@ -76,10 +77,29 @@ def period_options(command: Command) -> Command:
 def parse_period(start: str | None, end: str | None) -> Period:
     if start is None or end is None:
         raise BadSetup("Give both --from and --to.")
-    period = Period(clock.parse_time(start, "--from"), clock.now() if is_now(end) else clock.parse_time(end, "--to"))
+    period = Period(clock.parse_time(start, "--from"), parse_end(end))
     if period.start >= period.end:
         raise BadSetup("--from must be before --to, which is exclusive.")
     return period
+
+
+def parse_end(end: str) -> datetime:
+    return clock.now() if is_now(end) else clock.parse_time(end, "--to")
+
+
+def parse_labels(given: Sequence[str]) -> list[tuple[str, str]]:
+    """No message quotes a value, which must not reach a scheduler's log."""
+    labels: dict[str, str] = {}
+    for text in given:
+        key, _, value = text.partition("=")
+        # An empty value is more likely an unset shell variable than a customer.
+        if not key or not value:
+            raise BadSetup("--label needs a key and a value, as in --label customer=acme.")
+        if text.encode(errors="replace").decode() != text:
+            raise BadSetup("--label is not UTF-8 text. Check the terminal's encoding.")
+        if labels.setdefault(key, value) != value:
+            raise BadSetup("--label gives one key two values, which no event has. Give one value at a time.")
+    return list(labels.items())
 
 
 def is_now(text: str | None) -> bool:

@@ -8,6 +8,7 @@ from outstage.commands.common import (
     dbt_options,
     finish,
     open_for_writing,
+    parse_labels,
     parse_period,
     period_options,
     yes_option,
@@ -56,7 +57,7 @@ def delete(
     """Delete a dataset's events by ID, event time or label."""
     if [bool(ids or ids_file), bool(start or end), orphaned, bool(given_labels)].count(True) != 1:
         raise BadSetup("Choose the events in one way: --id or --ids-file, --from with --to, --orphaned, or --label.")
-    labels = _parse_labels(given_labels)
+    labels = parse_labels(given_labels)
     period = parse_period(start, end) if start or end else None
     id_file = IdFile(ids_file) if ids_file else None
 
@@ -78,8 +79,8 @@ def delete(
             confirm(session, _question(dataset, deletion))
 
         def work(run: Run, outcome: Outcome) -> None:
-            if events or samples:
-                finder.api.delete_events(dataset, deletion["events"], labels)
+            if not deletion["refusal"] and (events or samples or deletion["returned"]):
+                finder.api.delete_events(dataset, deletion, labels)
             part = new_part(
                 dataset,
                 deletion["refusal"],
@@ -95,21 +96,6 @@ def delete(
 
         summaries = run_jobs(session, [Job(f"{dataset}:delete", work)])
         finish(session, summaries, as_json)
-
-
-def _parse_labels(given: Sequence[str]) -> list[tuple[str, str]]:
-    """No message quotes a value, which must not reach a scheduler's log."""
-    labels: dict[str, str] = {}
-    for text in given:
-        key, _, value = text.partition("=")
-        # An empty value is more likely an unset shell variable than a customer.
-        if not key or not value:
-            raise BadSetup("--label needs a key and a value, as in --label customer=acme.")
-        if text.encode(errors="replace").decode() != text:
-            raise BadSetup("--label is not UTF-8 text. Check the terminal's encoding.")
-        if labels.setdefault(key, value) != value:
-            raise BadSetup("--label gives one key two values, which no event has. Delete one value at a time.")
-    return list(labels.items())
 
 
 def _question(dataset: str, deletion: Deletion) -> str:

@@ -144,8 +144,10 @@ def _export(name: str, request: Request, builds: UpstreamBuilds, unread: list[st
 def _export_dataset(run: Run, outcome: Outcome, dataset: DatasetSettings, is_full: bool, unread: list[str]) -> None:
     require_same_provider(run, dataset)
     ingest_window(run, outcome, dataset, is_full)
-    unread.remove(dataset["name"])
-    if dataset["deliver"]:
+    if not any(part["message"] for part in outcome.parts or []):
+        unread.remove(dataset["name"])
+    # A sweep that is held or fails does not keep the window's events back.
+    if outcome.ingested and dataset["deliver"]:
         from outstage.events.delivery import deliver
 
         deliver(run, outcome, dataset)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from outstage.errors import Refused
 from outstage.events.datahub import DataHub, Reply, Verdict
 from outstage.events.receipts import Receipts
+from outstage.run import clock
 from outstage.run.jobs import Outcome, add_warning, new_part
 from outstage.run.session import Run
 from outstage.run.types import DatasetSettings, EventBody, Outbox, Part, PendingDelete
@@ -61,7 +62,7 @@ def deliver(run: Run, outcome: Outcome, dataset: DatasetSettings) -> None:
         add_warning(part, "target_not_listed", f"Nothing was sent: the target {target} is not among deliver.targets.")
         outcome.add(part)
     elif run.dry_run:
-        outcome.add(new_part(outcome.working_on, **run.api.delivery_backlog(name, outcome.row_outcomes)))
+        outcome.add(new_part(outcome.working_on, **run.api.delivery_backlog(name, outcome.changes)))
     else:
         with closing(DataHub(settings)) as api:
             outbox = run.api.open_outbox(name)
@@ -89,6 +90,8 @@ class Delivery:
     def send(self) -> Part:
         interrupts = self._run.session.interrupts
         try:
+            if self._outbox["events"]:  # A kill must leave this behind.
+                self._run.api.note_unanswered(self._outbox, clock.now())
             self._send_events()
             self._receipts.record()
             self._run.api.close_outbox(self._outbox)
@@ -101,7 +104,12 @@ class Delivery:
             self._api.close()  # A request that is still in flight is not retried.
             self._receipts.record()
         self._set_bad_events_aside()
-        return self._part()
+        part = self._part()
+        if self._outbox["events"]:
+            # An event that is set aside may have an older version there, from a request whose reply was lost.
+            is_in_doubt = part["events_pending"] or (self._outbox["has_unanswered"] and part["events_set_aside"])
+            self._run.api.note_unanswered(self._outbox, clock.now() if is_in_doubt else None)
+        return part
 
     def _batches(self) -> Iterator[Batch]:
         total, page_size = self._outbox["events"], PAGE_EVENTS // self._batch_size * self._batch_size

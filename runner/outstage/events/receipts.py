@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from outstage.run import clock
 from outstage.run.api import Api
 from outstage.run.types import Outbox
 
@@ -45,5 +46,5 @@ class Receipts:
         while self._spans:
             span = self._spans[0]
             is_repeat, span.is_tried = span.is_tried, True
-            self._api.acknowledge_events(self._outbox, span.first, span.last, is_repeat)
+            self._api.acknowledge_events(self._outbox, span.first, span.last, clock.now(), is_repeat)
             del self._spans[0]

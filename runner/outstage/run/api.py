@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from outstage.alerts.types import News, ShownSymptom
 from outstage.copies import types as file_types
+from outstage.events.types import Reconciliation
 from outstage.events.window import Period
 from outstage.run import types
 from outstage.status import types as health_types
@@ -114,9 +115,17 @@ class Api:
     def coverage(self, name: str) -> types.Coverage: ...
 
     @macro
-    def ingest(
-        self, name: str, start: datetime, end: datetime | None, is_full: bool, committed: types.Counts
-    ) -> types.Ingestion: ...
+    def ingest(self, name: str, period: types.Reading) -> types.Ingestion: ...
+
+    @macro
+    def reconcile(
+        self,
+        name: str,
+        start: datetime | None,
+        end: datetime | None,
+        labels: Sequence[tuple[str, str]],
+        with_rows: bool,
+    ) -> Reconciliation: ...
 
     @macro
     def find_deletion(
@@ -129,12 +138,12 @@ class Api:
     ) -> types.Deletion | None: ...
 
     @macro
-    def delete_events(self, name: str, events: types.Relation, labels: Sequence[tuple[str, str]] = ()) -> None: ...
+    def delete_events(self, name: str, deletion: types.Deletion, labels: Sequence[tuple[str, str]] = ()) -> None: ...
 
     # deliver.sql
 
     @macro
-    def delivery_backlog(self, name: str, outcomes: types.Relation | None = None) -> types.Backlog: ...
+    def delivery_backlog(self, name: str, changes: Sequence[types.Relation] = ()) -> types.Backlog: ...
 
     @macro
     def delivery_problems(self, name: str) -> list[types.Finding]: ...
@@ -146,13 +155,18 @@ class Api:
     def open_outbox(self, name: str) -> types.Outbox: ...
 
     @macro
+    def note_unanswered(self, outbox: types.Outbox, moment: datetime | None) -> None: ...
+
+    @macro
     def close_outbox(self, outbox: types.Outbox) -> None: ...
 
     @macro
     def event_bodies(self, outbox: types.Outbox, first: int, last: int) -> list[types.EventBody]: ...
 
     @macro
-    def acknowledge_events(self, outbox: types.Outbox, first: int, last: int, is_repeat: bool) -> None: ...
+    def acknowledge_events(
+        self, outbox: types.Outbox, first: int, last: int, now: datetime, is_repeat: bool
+    ) -> None: ...
 
     @macro
     def set_events_aside(self, outbox: types.Outbox, first: int, last: int, reason: str) -> None: ...

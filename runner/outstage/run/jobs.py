@@ -39,11 +39,9 @@ class Outcome:
     working_on: str
     # None when a segment has left its parts in the warehouse.
     parts: list[Part] | None = field(default_factory=list)
-    # The counts of a backfill's finished chunks, for the failed part if a later one fails.
-    committed: Counts = field(default_factory=Counts)
     ingested: Ingested | None = None
-    # What happened to the ingested rows, from which a dry run tells what it would deliver.
-    row_outcomes: Relation | None = None
+    # What a dry run's ingestions would write, from which it tells what it would deliver.
+    changes: list[Relation] = field(default_factory=list)
 
     def add(self, part: Part) -> None:
         self.parts = [*(self.parts or []), part]
@@ -108,9 +106,9 @@ def _attempt(job: Job, run: Run) -> Outcome:
             session.require_sound_project()
             job.work(run, outcome)
     except KeyboardInterrupt:
-        outcome.add(new_part(outcome.working_on, session.interrupts.note(), **outcome.committed))
+        outcome.add(new_part(outcome.working_on, session.interrupts.note()))
     except Exception as error:
-        outcome.add(new_part(outcome.working_on, session.interrupts.reason or error_text(error), **outcome.committed))
+        outcome.add(new_part(outcome.working_on, session.interrupts.reason or error_text(error)))
     return outcome
 
 

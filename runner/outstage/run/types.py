@@ -1,6 +1,6 @@
 """What crosses the boundary between the runner and the package's macros."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, Literal, NewType, NotRequired, TypedDict
 
@@ -26,6 +26,8 @@ class DatasetSettings(TypedDict):
     input_models: list[str]
     lookback_days: int
     reread_days: int
+    sweep: bool
+    orphans: str
     deliver: DeliverSettings | None
 
 
@@ -136,6 +138,7 @@ class Counts(TypedDict, total=False):
     rows_unchanged: int
     rows_skipped: int
     rows_duplicate: int
+    duplicate_amounts: dict[str, float | None]
     skip_reasons: dict[str, int]
     events_orphaned: int
     events_deleted: int
@@ -185,9 +188,20 @@ class Coverage(TypedDict):
     gaps: list[Gap]
 
 
+class Reading(TypedDict):
+    """A period as the ingest macro takes it. A sweep's has further keys, which only macros read."""
+
+    start: datetime
+    end: datetime | None
+    is_full: NotRequired[bool]
+    must_sweep: NotRequired[bool]
+    open_gaps: NotRequired[Sequence[tuple[datetime, datetime]]]
+
+
 class Ingestion(TypedDict):
     part: Part
-    outcomes: Relation
+    sweep: Reading | None
+    changes: Relation | None
 
 
 class Ingested(TypedDict):
@@ -202,6 +216,7 @@ class Ingested(TypedDict):
 
 class Deletion(TypedDict):
     events: Relation
+    returned: Relation | None  # Listed orphans whose rows are back.
     matches: int
     samples: int
     unknown_ids: list[str]
@@ -221,6 +236,7 @@ class Outbox(TypedDict):
     deletes: int
     deletes_due: int
     set_aside: int
+    has_unanswered: bool
 
 
 # An event's place in the outbox, its JSON up to the value, and the value.

@@ -104,7 +104,8 @@ def _gaps(reader: Run, dataset: DatasetSettings) -> list[Row]:
     gaps = [{**gap._asdict(), "is_upcoming": False, "command": backfill_command(name, gap)} for gap in stored]
     # The settings may hold an impossible lookback, which `problems` reports.
     lookback_days, reread_days = min(dataset["lookback_days"], 36500), min(dataset["reread_days"], 36500)
-    if gap := next_window(reader.now, coverage["last_success"], lookback_days, reread_days=reread_days).gap:
+    gap = next_window(reader.now, coverage["last_success"], lookback_days, reread_days=reread_days).gap
+    if gap and not dataset["sweep"]:
         # Only a backfill that reaches now moves the window. After any other, the next run would still open the gap.
         command = f"outstage backfill {name} --from {short_text(gap.start)} --to now"
         gaps.append({**gap._asdict(), "is_upcoming": True, "command": command})

@@ -116,4 +116,5 @@ class RunHistory(TypedDict):
 class DatasetHistory(TypedDict):
     rows: ReportRows
     skip_reasons: ReportRows
+    duplicate_amounts: dict[str, float]  # Of the last run.
     samples: NotRequired[ReportRows]

@@ -135,17 +135,24 @@ unit_tests:
         format: sql
         rows: |
           select * from (values
-            ('labels', null, '{}'),
-            ('labels', null, null),
-            ('system_labels', 'team', '{}'),
-            (null, null, '{"is_marketplace":"yes"}'),
-            (null, null, '{"is_marketplace":"1"}'),
-            (null, null, '{"regoin":"eu","zone":"a"}'),
-            (null, null, '{"regoin":"us"}')
-          ) as given(faulty_column, repeated_key, fixed_dimensions)
+            (1, 'labels', null, '{}'),
+            (2, 'labels', null, null),
+            (3, 'system_labels', 'team', '{}'),
+            (4, null, null, '{"is_marketplace":"yes"}'),
+            (5, null, null, '{"is_marketplace":"1"}'),
+            (6, null, null, '{"regoin":"eu","zone":"a"}'),
+            (7, null, null, '{"regoin":"us"}')
+          ) as given(set_id, faulty_column, repeated_key, fixed_dimensions)
+      - input: ref('input_window_rows')
+        format: sql
+        rows: |
+          select n as row_position, case when n > 1 then 'k' || n end as own_id, timestamp '2026-03-04' as event_time
+          from range(1, 8) as given(n)
     expect:
       rows:
-        - {code: not_an_object, subject: LABELS, facts: '{}'}
-        - {code: repeated_key, subject: SYSTEM_LABELS, facts: '{"key":"team"}'}
-        - {code: not_true_or_false, subject: FIXED_DIMENSIONS, facts: '{}'}
-        - {code: unknown_fixed_key, subject: FIXED_DIMENSIONS, facts: '{"key":"regoin","nearest":"region"}'}
+        - {code: not_an_object, subject: LABELS, facts: '{"id":null,"time":"2026-03-04T00:00:00.000000Z"}'}
+        - {code: repeated_key, subject: SYSTEM_LABELS, facts: '{"key":"team","id":"k3","time":null}'}
+        - {code: not_true_or_false, subject: FIXED_DIMENSIONS, facts: '{"id":"k4","time":null}'}
+        - code: unknown_fixed_key
+          subject: FIXED_DIMENSIONS
+          facts: '{"key":"regoin","nearest":"region","id":"k6","time":null}'

@@ -1,1 +1,1 @@
-{{ outstage.empty_select({"outcome": "text", "stored_dataset": "text", "row_count": "integer"}) }}
+{{ outstage.empty_select(outstage.tally_columns()) }}

@@ -4,9 +4,6 @@ models:
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
-  - name: input_kept_rows
-    description: What a backfill remembers of earlier chunks.
-    config: *step
   - name: step_checked_rows
     description: The step checked_rows.
     config: *step
@@ -105,8 +102,7 @@ unit_tests:
             (15, 'scanned', date '2026-03-04', 'cost', 1, 3),
             (16, 'Scanned', date '2026-03-04', 'cost', 1, 1),
             (17, 'ranked', date '2026-03-04', 'cost', 1, 1),
-            (18, 'ranked', date '2026-03-04', 'cost', 2, 1),  -- first by order_by
-            (19, 'kept', date '2026-03-04', 'cost', 1, 1)
+            (18, 'ranked', date '2026-03-04', 'cost', 2, 1)  -- first by order_by
           ) as given(row_position, event_id, event_time, metric_type, metric_value, set_id)
       - input: ref('input_window_rows')
         format: sql
@@ -116,13 +112,6 @@ unit_tests:
       - input: ref('step_dimension_sets')
         format: sql
         rows: select * from (values (1, 'h1'), (2, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)
-      - input: ref('input_kept_rows')
-        format: sql
-        rows: |
-          select * from (values
-            (1, 'kept', date '2026-03-04', 'cost', 1, 'h1'),
-            (2, 'alone', date '2026-03-04', 'cost', 1, 'h1')
-          ) as given(row_position, event_id, event_time, metric_type, metric_value, dimensions_hash)
     expect:
       format: csv
       rows: |
@@ -133,7 +122,6 @@ unit_tests:
         14,scanned,conflicting_duplicate
         15,scanned,conflicting_duplicate
         17,ranked,conflicting_duplicate
-        19,kept,duplicate
 
   - name: a_stored_event_is_unchanged_only_if_all_of_it_agrees
     model: step_matched_rows
@@ -189,10 +177,10 @@ unit_tests:
         format: sql
         rows: |
           select * from (values
-            (2, 'usage', date '2026-03-02', true),
-            (3, 'other', date '2026-03-03', false),
-            (5, 'usage', date '2026-03-02', false)
-          ) as given(row_position, stored_dataset, stored_time, is_unchanged)
+            (2, 'usage', date '2026-03-02', 1, true, false),
+            (3, 'other', date '2026-03-03', 1, false, false),
+            (5, 'usage', date '2026-03-02', 1, false, false)
+          ) as given(row_position, stored_dataset, stored_time, stored_value, is_unchanged, is_other_row)
     expect:
       format: csv
       rows: |

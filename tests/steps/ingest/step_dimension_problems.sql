@@ -1,1 +1,1 @@
-{{ outstage.dimension_problems(ref("step_dimension_sets")) }}
+{{ outstage.dimension_problems(ref("step_dimension_sets"), ref("input_window_rows")) }}

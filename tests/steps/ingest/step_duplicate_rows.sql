@@ -1,3 +1,1 @@
-{{ outstage.duplicate_rows(
-    ref("step_identified_rows"), ref("input_window_rows"), ref("step_dimension_sets"), ref("input_kept_rows")
-) }}
+{{ outstage.duplicate_rows(ref("step_identified_rows"), ref("input_window_rows"), ref("step_dimension_sets")) }}

@@ -1,1 +1,1 @@
-{{ outstage.new_orphans(ref("step_orphans"), ref("outstage_orphaned_events"), "usage") }}
+{{ outstage.new_orphans(ref("step_orphan_fates"), "usage") }}

@@ -1,8 +1,8 @@
 {% set period = {"start": modules.datetime.datetime(2026, 3, 3), "end": none} %}
 {{ outstage.orphan_fates(
-    ref("step_orphans"),
-    ref("step_skipped_events"),
-    ref("outstage_waiting_orphans"),
+    ref("step_orphan_standings"),
+    ref("step_displaced_events"),
+    outstage.no_rows(outstage.fate_columns()),
     period,
     modules.datetime.datetime(2026, 3, 5),
 ) }}

@@ -4,16 +4,16 @@ models:
     config: &step
       materialized: ephemeral
       enabled: &in_this_repository "{{ (project_name == 'outstage') | as_bool }}"
-  - name: step_ingestion_warnings
-    description: The step ingestion_warnings.
+  - name: step_tally_findings
+    description: The step tally_findings.
     config: *step
   - name: step_removed_datasets
     description: The step removed_datasets.
     config: *step
 
 unit_tests:
-  - name: conflicts_taken_ids_and_orphans_are_counted_over_all_chunks
-    model: step_ingestion_warnings
+  - name: conflicts_taken_ids_and_orphans_are_counted
+    model: step_tally_findings
     config: &test
       enabled: *in_this_repository
     given:
@@ -21,18 +21,20 @@ unit_tests:
         format: sql
         rows: |
           select * from (values
-            ('conflicting_duplicate', null, 1000),
-            ('conflicting_duplicate', 'usage', 200),
-            ('updated', 'other', 1),
-            ('orphaned', null, 100),
-            ('updated', 'usage', 7),
-            ('duplicate', 'other', 7),
-            ('inserted', null, 7),
-            ('null_event_time', null, 7)
-          ) as given(outcome, stored_dataset, row_count)
+            ('conflicting_duplicate', null, 1000, 0),
+            ('conflicting_duplicate', 'usage', 200, 200),
+            ('updated', 'other', 1, 0),
+            ('orphaned', null, 100, null),
+            ('orphan_aged_out', null, 7, null),
+            ('updated', 'usage', 70, 20),
+            ('duplicate', 'other', 7, 0),
+            ('inserted', null, 7, 0),
+            ('null_event_time', null, 7, null)
+          ) as given(outcome, stored_dataset, row_count, other_rows)
     expect:
       rows:
-        - {code: conflicting_duplicates, facts: '{"count":1200}'}
+        - {code: conflicting_duplicates, facts: '{"count":1200,"amounts":"cost 75"}'}
+        - {code: reused_ids, facts: '{"count":20}'}
         - {code: events_of_other_dataset, facts: '{"count":1,"other":"other"}'}
         - {code: orphaned_events, facts: '{"count":100}'}
 

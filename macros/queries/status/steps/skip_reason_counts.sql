@@ -2,7 +2,7 @@
 {% macro skip_reason_counts(ingestions) %}
     with
         ranked as (
-            select *, row_number() over (order by is_backfill, start_at desc, run_id desc) as recency
+            select *, dense_rank() over (order by is_backfill, start_at desc, run_id desc) as recency
             from {{ ingestions }} as ingestions
             where rows_inserted is not null
         ),
@@ -16,7 +16,7 @@
 
     select
         reason,
-        max(case when recency = 1 then row_count else 0 end) as in_last_run,
+        cast(sum(case when recency = 1 then row_count else 0 end) as bigint) as in_last_run,
         cast(sum(row_count) as bigint) as in_all_runs,
         max(start_at) as last_seen_at
     from reasons

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from outstage import __version__
-from outstage.output import counted
+from outstage.output import amounts_text, counted
 from outstage.run.session import Row
 from outstage.status.ages import ago, minute_text
 from outstage.status.notes import notes_on, unlisted_notes
@@ -32,6 +32,7 @@ def render_page(survey: Row, history: Row, tables: TableHistories) -> str:
         "ago": partial(ago, now=now),
         "counted": counted,
         "minute": minute_text,
+        "amounts": amounts_text,
         "number": "{:,}".format,
         "freshness_bands": partial(freshness_bands, now=now),
     }

@@ -1,0 +1,86 @@
+{% macro midnight(moment) %} {{ return(moment.replace(hour=0, minute=0, second=0, microsecond=0)) }} {% endmacro %}
+
+{% macro lookback_start(run, dataset) %}
+    {{ return(outstage.midnight(run.now) - modules.datetime.timedelta(days=dataset.lookback_days)) }}
+{% endmacro %}
+
+{# The dataset's row of outstage_sweeps, from its `record`. Without one, its events tell what has been covered. #}
+{% macro coverage_of(run, dataset, record) %}
+    {% set coverage = {
+        "covered_from": record.covered_from, "swept_at": record.swept_at, "history_until": record.history_until
+    } %}
+    {% if record.covered_from %} {{ return(coverage) }} {% endif %}
+    {% set first = outstage.fetch("select min(event_time) as first_time from {} where {}".format(
+        run.state.events, outstage.matching({"dataset": dataset.name})
+    )).rows[0][0] %}
+    {{ return(dict(coverage, covered_from=first and outstage.midnight(first))) }}
+{% endmacro %}
+
+{#
+    The first of last month or the lookback's start, within what is covered. After an outage longer than the lookback,
+    it is last month as of the last sweep, since that month may have closed meanwhile.
+#}
+{% macro sweep_start(run, dataset, coverage) %}
+    {% set day, lookback = modules.datetime.timedelta(days=1), outstage.lookback_start(run, dataset) %}
+    {% set had_outage = (
+        dataset.sweep and coverage.swept_at and coverage.swept_at < [lookback, run.now - 2 * day] | min
+    ) %}
+    {% set month = outstage.midnight(coverage.swept_at if had_outage else run.now).replace(day=1) %}
+    {{ return([[lookback, (month - day).replace(day=1)] | min, coverage.covered_from or lookback] | max) }}
+{% endmacro %}
+
+{# The same, for a command that only asks how far back runs read. #}
+{% macro find_sweep_start(run, dataset) %}
+    {% set record = outstage.query(outstage.record_of(run, dataset))[0] %}
+    {{ return(outstage.sweep_start(run, dataset, outstage.coverage_of(run, dataset, record))) }}
+{% endmacro %}
+
+{% macro is_swept_today(run, coverage) %}
+    {{ return(coverage.swept_at and coverage.swept_at.date() == run.now.date()) }}
+{% endmacro %}
+
+{# The period to sweep after this window, or none. The runner gives a window its `open_gaps` and `must_sweep`. #}
+{% macro due_sweep(run, dataset, window, coverage) %}
+    {% set gaps = window.open_gaps or [] %}
+    {% set start = [outstage.sweep_start(run, dataset, coverage), window.start] | min %}
+    {% set is_due = window.must_sweep or not outstage.is_swept_today(run, coverage) %}
+    {% if not (dataset.sweep and (gaps or (is_due and start < window.start))) %} {{ return(none) }} {% endif %}
+    {{ return({"start": start, "end": window.start, "gaps": gaps, "is_sweep": true, "is_full": window.is_full}) }}
+{% endmacro %}
+
+{# The coverage once this read has been written. A window with nothing before it to `sweep` counts as swept. #}
+{% macro next_coverage(run, dataset, compared, coverage, sweep) %}
+    {% set period, next = compared.window.period, dict(coverage) %}
+    {% set covered_from = coverage.covered_from or period.start %}
+    {% if not period.end or period.end >= covered_from %}
+        {% do next.update(covered_from=[covered_from, period.start] | min) %}
+    {% endif %}
+    {% if period.is_sweep %}
+        {% set aged = compared.tally | selectattr("outcome", "eq", "orphan_aged_out") | map(attribute="latest") %}
+        {% do next.update(swept_at=run.now, history_until=aged | first | default(none)) %}
+    {% elif dataset.sweep and not (period.end or sweep or outstage.is_swept_today(run, coverage)) %}
+        {% do next.update(swept_at=run.now) %}
+    {% endif %}
+    {{ return(next) }}
+{% endmacro %}
+
+{% macro write_coverage(run, dataset, record, coverage) %}
+    {% if dict(record, **coverage) == record %} {{ return([]) }} {% endif %}
+    {{ return([
+        outstage.delete_where(run.state.sweeps, outstage.matching({"dataset": dataset.name})),
+        outstage.insert_values(run.state.sweeps, [dict(coverage, dataset=dataset.name)]),
+    ]) }}
+{% endmacro %}
+
+{# What a first run leaves out. #}
+{% macro find_older_rows(run, dataset, window) %}
+    {% set older = outstage.find_view_start(run, window) %}
+    {% if not older.row_count %} {{ return([]) }} {% endif %}
+    {{ return([outstage.found(
+        "older_rows",
+        dataset.name,
+        count=older.row_count,
+        first_day=older.first_time.date().isoformat(),
+        end_day=window.period.start.date().isoformat(),
+    )]) }}
+{% endmacro %}

@@ -1,1 +1,0 @@
-{{ outstage.empty_select(outstage.kept_row_columns()) }}

@@ -1,0 +1,1 @@
+{{ outstage.doubled_events(ref("step_orphan_fates"), "usage") }}

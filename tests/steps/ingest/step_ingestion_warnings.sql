@@ -1,1 +1,0 @@
-{{ outstage.ingestion_warnings(ref("input_tally"), "usage") }}

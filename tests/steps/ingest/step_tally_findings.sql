@@ -1,0 +1,1 @@
+{{ outstage.tally_findings(ref("input_tally"), "usage", "cost 75") }}
