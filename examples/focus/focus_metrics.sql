@@ -1,18 +1,35 @@
--- A metrics view over a FOCUS billing export, for DuckDB and Snowflake. Every column that tells two
--- charges apart must be a dimension: without SkuId and ResourceId, different charges look like duplicates.
-{% set columns = adapter.get_columns_in_relation(source("billing", "focus")) if execute else [] %}
+-- A metrics view over a FOCUS billing export, for DuckDB and Snowflake, whose total is the export's BilledCost.
+-- Outstage keeps only the first of the rows that share a time and dimensions, so this adds up such lines.
+{% set focus = source("billing", "focus") %}
+with
+    charges as (
+        select
+            {{ outstage.utc_column(focus, "ChargePeriodStart") }} as event_time,
+            -- A sum of decimals is the same in any order.
+            cast(billedcost as decimal(38, 15)) as billed_cost,
+            billingcurrency as billing_currency,
+            {{ outstage.json_column(focus, "Tags") }} as labels,
+            chargecategory,
+            subaccountid,
+            servicename,
+            regionid,
+            skuid,
+            resourceid
+        from {{ focus }}
+    ),
+
+    -- Tags that are only spelt differently are one identity.
+    label_sets as ({{ outstage.label_sets("charges") }})
+
 select
-    -- FOCUS writes its times in UTC. Only text is cast: a cast would turn a zoned time into the session's own.
-    {% for column in columns if column.name | lower == "chargeperiodstart" and column.is_string() %}
-        cast(chargeperiodstart as {{ outstage.sql_type("timestamp") }})
-    {% else %} chargeperiodstart
-    {% endfor %} as event_time,
+    event_time,
     'cost' as metric_type,
-    cast(billedcost as double) as metric_value,
-    tags as labels,
+    cast(sum(billed_cost) as double) as metric_value,
+    min(charges.labels) as labels,
     {{
         outstage.json_object(
             {
+                "cost_type": "chargecategory",
                 "project_id": "subaccountid",
                 "service_description": "servicename",
                 "region": "regionid",
@@ -20,5 +37,8 @@ select
                 "resource_id": "resourceid",
             }
         )
-    }} as fixed_dimensions
-from {{ source("billing", "focus") }}
+    }} as fixed_dimensions,
+    billing_currency
+from charges
+left join label_sets on charges.labels = label_sets.labels
+group by event_time, label_set, chargecategory, subaccountid, servicename, regionid, skuid, resourceid, billing_currency

@@ -1,51 +1,80 @@
 import json
+import random
 import re
+from collections import Counter
 from datetime import datetime
+from decimal import Decimal
 
 import pytest
 import yaml
 
 from harness import reference
+from harness.datahub import serving
 from harness.project import REPOSITORY, row_counts
 from harness.shared_data import csv_rows
 
-FOCUS = ["ChargePeriodStart", "BilledCost", "Tags", "SubAccountId", "ServiceName", "RegionId", "SkuId", "ResourceId"]
-FIXED_KEYS = ["project_id", "service_description", "region", "sku_id", "resource_id"]
+FIXED_KEYS = {
+    **{"ChargeCategory": "cost_type", "SubAccountId": "project_id", "ServiceName": "service_description"},
+    **{"RegionId": "region", "SkuId": "sku_id", "ResourceId": "resource_id"},
+}
+FOCUS = ["ChargePeriodStart", "BilledCost", "BillingCurrency", "Tags", *FIXED_KEYS]
+FOCUS_TEXTS = ", ".join(f"{name} text" for name in FOCUS)
+
+
+def use_focus_example(project, **settings):
+    source = {"name": "billing", "schema": project.db.schema, "tables": [{"name": "focus"}]}
+    project.write("models/sources.yml", yaml.dump({"sources": [source]}))
+    for file in (REPOSITORY / "examples/focus").iterdir():
+        project.write(f"models/{file.name}", file.read_text())
+    project.configure({"m": {"model": "focus_metrics", **settings}})
 
 
 @pytest.mark.snowflake_too
-def test_focus_sample_accounts_for_every_charge(project):
+def test_the_focus_sample_with_a_credit_reaches_datahub_with_its_total_in_any_order(project, monkeypatch):
     rows = csv_rows("data/focus/focus_sample.csv", FOCUS)
-    project.db.table("focus", ", ".join(f"{name} text" for name in FOCUS), rows)
-    source = {"name": "billing", "schema": project.db.schema, "tables": [{"name": "focus"}]}
-    project.write("models/sources.yml", yaml.dump({"sources": [source]}))
-    view = (REPOSITORY / "examples/focus/focus_metrics.sql").read_text()
-    project.write("models/fine.sql", view)
-    project.write("models/coarse.sql", re.sub(r'"(sku|resource)_id": "\w+",', "", view))
-    project.configure({name: {"model": name, "lookback_days": 31} for name in ("fine", "coarse")})
+    time, cost, currency, tags, _, *fixed = charge = max((row for row in rows if row[3]), key=lambda row: float(row[1]))
+    respelt = json.dumps({**dict(reversed(json.loads(tags).items())), "unset": None}, indent=1)
+    rows += [
+        (time, f"-{cost}", currency, tags, "Credit", *fixed),
+        charge,
+        (time, "0.1", currency, respelt, *charge[4:]),
+    ]
+    project.db.table("focus", FOCUS_TEXTS, rows)
     project.now = "2024-10-01T00:00:00Z"
 
-    parts = project.run("--build").parts
+    with serving(monkeypatch, lambda: project.now) as hub:
+        use_focus_example(project, deliver=hub.settings())
+        assert row_counts(project.run("--build").parts["m"]) == {"inserted": 1001}
+        project.db.table("focus", FOCUS_TEXTS, random.Random(1).sample(rows, len(rows)))
+        assert project.run("--full").updated == []
 
-    assert row_counts(parts["fine"]) == {"inserted": 1000} and parts["fine"]["warnings"] == []
-    assert row_counts(parts["coarse"]) == {"inserted": 939, "duplicate": 61}
-    assert "conflicting duplicates" in parts["coarse"]["warnings"][0]
-    cost = project.db.value("select sum(metric_value) from {s}.outstage_events where dataset = 'fine'")
-    assert cost == pytest.approx(20.52022672899, abs=1e-11)
+    expected = Counter()
+    for time, cost, _, tags, *fixed in rows:
+        texts = {"labels": tags, "fixed_dimensions": json.dumps(dict(zip(FIXED_KEYS.values(), fixed, strict=True)))}
+        objects = {column: reference.dimensions(column, text) for column, text in texts.items()}
+        expected[reference.generated_id("m", datetime.fromisoformat(time), "cost", objects)] += Decimal(cost)
+    assert {i: Decimal(repr(event["metrics"][0]["value"])) for i, event in hub.events.items()} == expected
+    assert expected.total() == Decimal("20.52022672899") + Decimal("0.1")
 
-    # Each engine matches the reference, so they match each other.
-    expected = {}
-    for time, value, tags, *fixed in rows:
-        objects = (tags, None, None, json.dumps(dict(zip(FIXED_KEYS, fixed, strict=True))))
-        reference.ingest(expected, "fine", [(datetime.fromisoformat(time), "cost", float(value), None, *objects)])
-    stored = project.events("dataset, event_id, metric_value, labels")
-    assert {row[1]: (row[2], json.loads(row[3])) for row in stored if row[0] == "fine"} == {
-        event_id: event[2:4] for event_id, event in expected.items()
-    }
 
-    before = project.events("event_id, run_id")
-    assert project.run("--full").updated == []
-    assert project.events("event_id, run_id") == before
+@pytest.mark.snowflake_too
+@pytest.mark.long
+def test_the_focus_view_reads_a_times_zone_and_its_test_refuses_two_currencies(project):
+    times = [
+        "2026-03-04 09:00:00+09:00",
+        "2026-03-04T01:00:00Z",
+        "2026-03-04 02:00:00",
+        "2026-03-03T19:00:00.000-08:00",
+    ]
+    project.db.table("focus", FOCUS_TEXTS, [(time, "10", "EUR", *[None] * 7) for time in times])
+    if project.db.name == "duckdb":
+        project.write_profile(settings={"TimeZone": "Asia/Tokyo"})
+    use_focus_example(project)
+    project.run("--build")
+    assert project.events("event_time") == [(datetime(2026, 3, 4, hour),) for hour in range(4)]
+
+    project.db.insert("focus", [("2026-03-05", "1500", "JPY", *[None] * 7)])
+    assert "single_value" in project.run("--build", code=1).failures["m"] and len(project.events()) == 4
 
 
 def test_gooddata_demo_reaches_three_workspaces(project):
@@ -87,18 +116,3 @@ def test_each_focus_sub_account_gets_its_own_rows(project):
     for account in accounts:
         own = sorted((row[1:] for row in rows if row[0] == account), key=repr)
         assert project.rows(f"{re.sub('[^A-Za-z0-9_]', '_', account)}.costs") == own
-
-
-def test_the_focus_view_keeps_a_zoned_time_in_any_session_zone(duck):
-    others = ", ".join(f"null::varchar as {name}" for name in FOCUS[2:])
-    start = "timestamptz '2026-03-04 23:00:00+00' as ChargePeriodStart"
-    duck.db.sql(f"create table {{s}}.focus as select {start}, 1 as BilledCost, {others}")
-    source = {"name": "billing", "schema": duck.db.schema, "tables": [{"name": "focus"}]}
-    duck.write("models/sources.yml", yaml.dump({"sources": [source]}))
-    duck.write("models/costs.sql", (REPOSITORY / "examples/focus/focus_metrics.sql").read_text())
-    duck.write_profile(settings={"TimeZone": "Asia/Tokyo"})
-    duck.configure({"m": {"model": "costs"}})
-
-    duck.run("--build")
-
-    assert duck.events("event_time") == [(datetime(2026, 3, 4, 23),)]
