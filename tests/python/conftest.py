@@ -10,6 +10,7 @@ import pytest
 
 from harness import api_check, dbt_caches
 from harness.project import Project
+from harness.roomy_stack import with_room
 from harness.s3 import serving
 from harness.statement_check import statement_faults
 from harness.warehouses import DuckDB, Emulator, Snowflake, has_account
@@ -17,6 +18,7 @@ from outstage.project.bundle import VENDOR_PATH, install_package
 
 dbt_caches.install()
 api_check.install()
+pytest.Function.runtest = with_room(pytest.Function.runtest)
 
 
 @pytest.fixture(scope="session")

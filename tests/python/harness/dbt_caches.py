@@ -14,7 +14,7 @@ from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.exceptions import base as exceptions
 from dbt_common.tests import enable_test_caching
 
-from harness import parse_cache
+from harness import parse_cache, roomy_stack
 
 SITE_PACKAGES = str(Path(dbt.__path__[0]).parent)
 
@@ -70,6 +70,7 @@ def find_secrets_quickly():
 
 def install():
     parse_cache.install()
+    roomy_stack.give_to_threads()
     find_secrets_quickly()
     enable_test_caching()
     # A parse makes millions of objects, and Python would search them for cycles after every 700.

@@ -14,6 +14,7 @@ from unittest import mock
 from dbt.adapters.sql.connections import SQLConnectionManager
 from dbt.cli.main import cli as dbt
 
+from harness.roomy_stack import with_room
 from outstage.cli import main
 from outstage.copies.sinks.stores import Bucket, Folder
 
@@ -69,7 +70,7 @@ def _run(arguments, environment, output, pattern, signal_number, gate, is_dbt, d
         return add_query(self, sql, *args, **kwargs)
 
     SQLConnectionManager.add_query = watched
-    (dbt if is_dbt else main)(arguments)
+    with_room(dbt if is_dbt else main)(arguments)
 
 
 class Process:
