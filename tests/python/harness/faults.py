@@ -84,7 +84,8 @@ class Process:
         arguments = (project.arguments(*words), environment, self._output, at, signal, self._gate, is_dbt, death)
         self._process = PROCESSES.Process(target=_run, args=arguments, daemon=True)
         # The server ignores this process's sys.path.
-        with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):
+        path = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+        with mock.patch.dict(os.environ, PYTHONPATH=path):
             self._process.start()
         self.pid, self.sentinel = self._process.pid, self._process.sentinel
 
