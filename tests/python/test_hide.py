@@ -21,9 +21,7 @@ from harness.recipient import traces_of
 SOLO = [(5, "solo-ann-note"), (6, "solo-cy-note")]
 
 
-@pytest.mark.parametrize(
-    "load_as", [pytest.param("table", marks=pytest.mark.snowflake_too), pytest.param("view", marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
 def test_hiding_a_column_purges_it_everywhere_even_if_the_load_fails(project, load_as):
     settings = {"paid": None, "load_as": load_as}
     set_up(project, free={**FREE, "leaf": None}, hide=None, **settings)

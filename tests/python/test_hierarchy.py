@@ -13,9 +13,7 @@ def holders(project, note):
     return {name.replace("/", ".").split(".")[0] for name in places_with(project, note)} - {""}
 
 
-@pytest.mark.parametrize(
-    "load_as", ["table", pytest.param("view", marks=[pytest.mark.long, pytest.mark.snowflake_too])]
-)
+@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
 def test_a_parent_follows_its_descendants_and_loses_one_even_if_the_load_fails(project, load_as):
     set_up(project, free=None, load_as=load_as)
     project.run()

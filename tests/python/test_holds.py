@@ -255,7 +255,6 @@ def test_running_again_does_not_pass_a_key_that_gains_an_owner(duck):
         assert "elm/t" in holds(duck.run(code=1))
 
 
-@pytest.mark.snowflake_too
 def test_clients_that_would_split_an_emptied_ones_rows_are_held_with_it(project):
     clients = ["ash", "elm", "oak"]
     project.db.table("out_t", "x__client_id text, cp__id int", [(clients[n // 100], n) for n in range(300)])

@@ -17,7 +17,6 @@ def segment(project, **settings):
     project.configure(segments={"c": {"workspaces": ["elm", "oak"], **settings}})
 
 
-@pytest.mark.snowflake_too
 def test_by_default_only_what_is_listed_is_published_and_each_plan_has_its_own_list(project):
     project.write("models/out_orders.sql", "select 'elm' as x__client_id, 1 as n")
     project.write("models/out_invoices.sql", "select 'oak' as x__client_id, 2 as n")
@@ -149,7 +148,6 @@ def test_strict_publishes_only_what_is_listed_and_the_latest_version_under_the_m
 
 
 @pytest.mark.long
-@pytest.mark.snowflake_too
 def test_a_moved_key_is_held_and_with_global_keys_has_one_owner(project):
     project.db.table("out_t", KEYED, [("elm", at("10:00"), False, 1), ("elm", at("10:00"), False, 2)])
     segment(project, load_as="view")

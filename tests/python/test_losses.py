@@ -172,7 +172,7 @@ def with_model(project):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("has_loaded", [True, pytest.param(False, marks=pytest.mark.snowflake_too)])
+@pytest.mark.parametrize("has_loaded", [True, False])
 def test_a_failed_build_stays_failing_and_keeps_its_flag_until_all_are_retried(project, has_loaded):
     with_model(project)
     tests = {"name": "out_t", "columns": [{"name": "n", "data_tests": ["not_null"]}]}

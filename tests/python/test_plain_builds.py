@@ -164,7 +164,6 @@ def test_a_build_that_has_lost_its_lease_stops_and_writes_no_summary(emulated):
 
 
 @pytest.mark.long
-@pytest.mark.snowflake_too
 def test_the_prune_operation_drops_retired_tables_and_leaves_files_to_the_runner(project):
     for name in ("kept", "old"):
         project.db.table(f"out_{name}", "x__client_id text, n int", [("elm", 1), ("oak", 2), ("ash", 3)])

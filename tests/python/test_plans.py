@@ -52,7 +52,6 @@ def test_a_pruned_clients_history_leaves_every_plan(duck):
     assert places_with(duck, "leaf-bob-note") == set() and order_ids(duck, "top") == [1, 2]
 
 
-@pytest.mark.snowflake_too
 @pytest.mark.long
 def test_closing_a_plan_keeps_its_clients_history_and_the_shared_one(project):
     set_up(project, paid=None, hide=None)

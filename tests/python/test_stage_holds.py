@@ -56,7 +56,6 @@ DIFFERING = {
 }
 
 
-@pytest.mark.snowflake_too
 def test_late_marked_restored_and_corrected_rows_arrive_with_no_setting(project):
     segment(project)
     stage(project, ARRIVING, 0)

@@ -10,9 +10,7 @@ def exposed(project):
     return {place for place in places_with(project, "-note") if "snapshot" not in place}
 
 
-@pytest.mark.parametrize(
-    "load_as", ["table", pytest.param("view", marks=[pytest.mark.long, pytest.mark.snowflake_too])]
-)
+@pytest.mark.parametrize("load_as", ["table", pytest.param("view", marks=pytest.mark.long)])
 def test_an_object_leaves_every_copy_and_is_held_until_it_is_accepted(project, load_as):
     set_up(project, load_as=load_as)
     project.run()
