@@ -67,24 +67,21 @@ class Forgetful(dict):
 
 def install():
     server.shared_fs.results_cache = Forgetful()
-    transform, describe, parse = Cursor._transform, Cursor._describe_last_sql, cursor.parse_one
-    parsed, described = {}, {}
+    transform, run, parse, parsed = Cursor._transform, Cursor._execute, cursor.parse_one, {}
 
     def parse_for_the_cursor_too(sql):
         parsed.clear()  # What the emulator answers by itself never reaches the cursor.
         statement = parsed[sql] = parse(sql)
         return statement
 
-    def describe_constants_once(self):
-        if "FROM" in self._last_sql.upper() or not self._last_sql.upper().startswith("SELECT"):
-            return describe(self)
-        if self._last_sql not in described:
-            described[self._last_sql] = describe(self)
-        return described[self._last_sql]
+    def run_and_note_columns(self, statement, params=None):
+        """To learn them, stock parses and plans the statement a second time, under DESCRIBE."""
+        run(self, statement, params)
+        self.columns = [(name, str(kind), None, None, None, None) for name, kind, *_ in self._duck_conn.description]
 
     server.parse_one = parse_for_the_cursor_too
     cursor.parse_one = lambda sql, **options: parsed.pop(sql, None) or parse(sql, **options)
     Cursor._transform = lambda self, statement, params: transform(self, Rewriting(statement), params).statement
-    Cursor._describe_last_sql = describe_constants_once
+    Cursor._execute, Cursor._describe_last_sql = run_and_note_columns, lambda self: self.columns
     gc.freeze()
     gc.set_threshold(100_000)
