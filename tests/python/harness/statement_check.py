@@ -1,5 +1,6 @@
 """A second opinion on the SQL that the emulator accepted, from sqlfluff's Snowflake dialect."""
 
+import hashlib
 import re
 
 from sqlfluff.core import FluffConfig, Linter
@@ -22,7 +23,16 @@ def without_later_rows(statement):
     return "".join(long_insert.groups()) if long_insert else statement
 
 
-def statement_faults(statements):
+def is_first_to_claim(folder, statement):
+    try:
+        (folder / hashlib.sha256(shape(statement).encode()).hexdigest()).touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+def statement_faults(statements, claims=None):
+    """Of the processes that name one folder as `claims`, only one parses each shape."""
     faults = [f"too long: {text[:200]}" for text in statements if len(text) > SIZE_LIMIT]
     faults += [text[:200] for text in statements if text.startswith("DDL inside a transaction")]
     statements = [text for text in statements if not text.endswith(UNCHECKED)]
@@ -33,5 +43,7 @@ def statement_faults(statements):
     ]
     linter = Linter(config=FluffConfig(overrides={"dialect": "snowflake", "templater": "raw"}))
     for text in {shape(text): text for text in map(without_later_rows, statements)}.values():
+        if claims and not is_first_to_claim(claims, text):
+            continue
         faults += [f"{violation.desc()[:300]} in: {text[:200]}" for violation in linter.parse_string(text).violations]
     return faults
