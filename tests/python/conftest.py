@@ -84,4 +84,4 @@ def pytest_collection_modifyitems(config, items):
         is_snowflakes_turn = hasattr(item, "callspec") and item.callspec.params.get("project") == "snow"
         return not is_snowflakes_turn or item.get_closest_marker("snowflake_too") or config.getoption("every_engine")
 
-    items[:] = filter(is_wanted, items)
+    items[:] = sorted(filter(is_wanted, items), key=lambda item: not item.get_closest_marker("longest"))
