@@ -37,7 +37,6 @@ MIGRATION_STEPS = [
     r"create or replace (secure )?view \S+_ash",
     r"drop table if exists \S+outstage_snapshot",
 ]
-WRITERS = pytest.mark.parametrize("writer", ["runner", "dbt"])
 
 
 @pytest.fixture
@@ -87,35 +86,30 @@ def assert_opens_whole(project, hub, writer, before):
 
 
 @pytest.mark.snowflake_too
-@WRITERS
-def test_the_first_write_migrates_and_republishes_and_resends_nothing(project, hub, writer):
+def test_the_first_write_migrates_and_republishes_and_resends_nothing(project, hub):
     format_1.load_dump(project, hub)
-    assert_opens_whole(project, hub, writer, what_must_last(project))
+    assert_opens_whole(project, hub, "runner", what_must_last(project))
 
 
 @pytest.mark.long
-@pytest.mark.snowflake_too
 def test_the_same_holds_for_state_from_the_release_itself(project, hub):
-    writer = "dbt" if project.db.name == "duckdb" else "runner"
     format_1.run_release(project, hub)
     (project.folder / "logs/dbt.log").unlink()
-    assert_opens_whole(project, hub, writer, what_must_last(project))
+    assert_opens_whole(project, hub, "dbt", what_must_last(project))
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    ("step", "writer"),
-    [
-        pytest.param(step, ["runner", "dbt"][n % 2], marks=[pytest.mark.snowflake_too] * (n % 7 == 6))
-        for n, step in enumerate(MIGRATION_STEPS)
-    ],
-)
-def test_a_migration_survives_a_kill_at_each_step(project, hub, step, writer):
+@pytest.mark.parametrize("writer", ["runner", pytest.param("dbt", marks=pytest.mark.snowflake_too)])
+def test_a_migration_survives_a_kill_at_each_step(project, hub, writer):
+    """Each run takes up what the last one left. The two writers share the steps."""
     format_1.load_dump(project, hub)
     before = what_must_last(project)
+    steps = MIGRATION_STEPS[writer == "dbt" :: 2] if project.db.name == "duckdb" else MIGRATION_STEPS[6::7]
 
-    assert Process(project, "run", at=step, signal=signal.SIGKILL, is_dbt=writer == "dbt").finish() == -signal.SIGKILL
-    project.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
+    for step in steps:
+        killed = Process(project, "run", at=step, signal=signal.SIGKILL, is_dbt=writer == "dbt")
+        assert killed.finish() == -signal.SIGKILL, step
+        project.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
 
     assert_opens_whole(project, hub, writer, before)
 

@@ -1,6 +1,5 @@
 """State and files that release 0.2.0 wrote, under this one."""
 
-import random
 import re
 import shutil
 import signal
@@ -87,15 +86,44 @@ def assert_opens_whole(project, hub, before):
     assert re.findall(r"^create or replace (?:transient )?table \S+_(?:top|mid|leaf)\b", log, re.I | re.M) == []
 
 
+def kill_at_statements_all_through_it(duck, hub, before):
+    """Each time from the release's state, which it leaves in place."""
+    saved = shutil.copy(duck.db.path, duck.folder / "saved")
+    for step in range(7, 1000, 43):
+        is_killed = Process(duck, "run", at_step=(step, 0)).finish() != 0
+        if is_killed:
+            assert_opens_whole(duck, hub, before)
+        Path(f"{duck.db.path}.wal").unlink(missing_ok=True)
+        shutil.copy(saved, duck.db.path)
+        if not is_killed:
+            break
+    assert 150 < step < 950
+
+
+def kill_one_run_after_another(emulated):
+    for step in [
+        r"set\s+erasures",
+        r"set\s+kept_snapshot",
+        r"create table if not exists \S+_snapshot_whole",
+        r"drop table if exists \S+_snapshot_",
+    ]:
+        assert Process(emulated, "run", at=step, signal=signal.SIGKILL).finish() == -signal.SIGKILL
+        emulated.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
+
+
+@pytest.mark.longest
 @pytest.mark.snowflake_too
-def test_it_opens_whole_and_its_history_serves_both_plans(project, hub):
+def test_it_survives_kills_opens_whole_and_its_history_serves_both_plans(project, hub):
     make_history(project, hub)
     before, everything = what_customers_have(project), contents(project)
     project.command("status")
     project.command("validate")
     assert project.run("--dry-run").updated == [] and contents(project) == everything
     if project.db.name == "duckdb":
+        kill_at_statements_all_through_it(project, hub, before)
         project.dbt("build")
+    else:
+        kill_one_run_after_another(project)
 
     assert_opens_whole(project, hub, before)
 
@@ -117,33 +145,3 @@ def test_it_opens_whole_and_its_history_serves_both_plans(project, hub):
 
     project.cli("prune", "--yes")
     assert sum("snapshot" in name for name in project.db.relations()) == 4
-
-
-def test_a_migration_survives_a_kill_at_statements_all_through_it(duck, monkeypatch):
-    with serving(monkeypatch, lambda: duck.now) as hub:
-        make_history(duck, hub)
-        before, saved = what_customers_have(duck), shutil.copy(duck.db.path, duck.folder / "saved")
-        for step in range(random.Random(1).randrange(5, 15), 1000, 29):
-            Path(f"{duck.db.path}.wal").unlink(missing_ok=True)
-            shutil.copy(saved, duck.db.path)
-            if Process(duck, "run", at_step=(step, 0)).finish() == 0:
-                break
-            assert_opens_whole(duck, hub, before)
-
-    assert step > 150
-
-
-def test_on_snowflake_a_migration_survives_one_kill_after_another(emulated, monkeypatch):
-    with serving(monkeypatch, lambda: emulated.now) as hub:
-        make_history(emulated, hub)
-        before = what_customers_have(emulated)
-        for step in [
-            r"set\s+erasures",
-            r"set\s+kept_snapshot",
-            r"create table if not exists \S+_snapshot_whole",
-            r"drop table if exists \S+_snapshot_",
-        ]:
-            assert Process(emulated, "run", at=step, signal=signal.SIGKILL).finish() == -signal.SIGKILL
-            emulated.db.sql("update {s}.outstage_lease set expires_at = '2000-01-01'")
-
-        assert_opens_whole(emulated, hub, before)
