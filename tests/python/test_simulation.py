@@ -25,11 +25,11 @@ COMMANDS = ["erase a client", "erase a person", "withdraw", "prune"]
 
 
 class Story:
-    def __init__(self, project, load_as, seed):
+    def __init__(self, project, load_as, seed, commands):
         self.project, self.load_as, self.rng = project, load_as, random.Random(seed)
         self.promise = Promise()
         self.world = Happenings(self.promise, self.rng)
-        self.seen, self.commands = self.world.seen, []
+        self.seen, self.commands = self.world.seen, list(reversed(commands))
         # The last tenant of each workspace, and with its workspace of each location.
         self.owners, self.filers = {}, {}
         # By workspace and object, the notes of a table that was right. A retired one must keep its own client's.
@@ -257,24 +257,27 @@ class Story:
             self.privileges.replay(f"grant {grant} to role HAND{number}" for grant in grants)
 
 
-def simulate(project, load_as, seed, turns):
-    """Returns the kinds of thing that happened."""
-    story = Story(project, load_as, seed)
+def simulate(project, load_as, seed, turns, commands=()):
+    """Returns the kinds of thing that happened. Every second turn has a command: those given, then any."""
+    story = Story(project, load_as, seed, commands)
     for number in range(turns):
         story.turn(number)
     return set(+story.seen)
 
 
+@pytest.mark.longest
 @pytest.mark.snowflake_too
 @pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
 def test_each_copy_holds_what_it_is_entitled_to(project, load_as, seed):
-    is_duckdb = project.db.name == "duckdb"
-
-    seen = simulate(project, load_as, seed, turns=20 if is_duckdb else 4)
-
+    """On DuckDB, as many turns as its seed needs for every kind of thing to happen."""
+    if project.db.name == "duckdb":
+        seen = simulate(project, load_as, seed, turns=10 if seed == 1 else 8)
+        assert seen >= {*CHANGES, *COMMANDS, "killed run", "failed load"}
+        assert seed != 1 or seen >= {"killed erase", "retired table"}
+    else:
+        commands = ["erase a client", "prune"] if seed == 1 else ["withdraw", "prune"]
+        seen = simulate(project, load_as, seed, turns=4, commands=commands)
     assert seen >= {"new parent", "new plan", "new client", "hide", "late", "twin", "restored", "1 ancestors"}
-    assert not is_duckdb or seen >= {*CHANGES, *COMMANDS, "killed run", "failed load"}
-    assert not is_duckdb or seed != 1 or seen >= {"killed erase", "retired table"}
 
 
 FAULTS = {
@@ -299,7 +302,7 @@ def test_the_simulation_catches(duck, package, fault):
     *change, symptom = FAULTS[fault]
     spoil(duck, package, *change)
     with pytest.raises(AssertionError, match=symptom):
-        simulate(duck, "table", seed=1, turns=20)
+        simulate(duck, "table", seed=1, turns=10, commands=["erase a person"])
 
 
 def test_the_simulation_catches_a_handover_that_keeps_its_grants(emulated, package):
