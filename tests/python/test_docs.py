@@ -3,11 +3,15 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import duckdb
 import pytest
 import yaml
+from click.testing import CliRunner
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.cli.main import cli as dbt
 
 from harness.datahub import serving
 from harness.project import REPOSITORY
@@ -65,6 +69,19 @@ def shell(script, folder, code=0, **environment):
     done = subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == code, done.stdout[-2000:] + done.stderr[-2000:]
     return done.stdout
+
+
+def in_process(script, folder, code=0, **environment):
+    """As `shell`, for lines that only call outstage or dbt, and without seconds of start-up for each."""
+    printed = ""
+    for program, *words in map(shlex.split, script.splitlines()):
+        with chdir(folder):
+            command = {"outstage": main, "dbt": dbt}[program]
+            result = CliRunner().invoke(command, words, env=environment, catch_exceptions=False)
+            DuckDBConnectionManager.close_all_connections()
+        assert result.exit_code == code, result.output[-2000:]
+        printed += result.stdout
+    return printed
 
 
 def assert_prints_as_shown(console, folder, code=0):
@@ -148,18 +165,18 @@ def test_the_removal_recipe_leaves_the_demo_building_with_nothing_of_outstages(t
     delete_events, prune, search, remove_package = removal_blocks("sh")
     list_drops, drop_schema = removal_blocks("sql")
     monkeypatch.setenv("OUTSTAGE_NOW", "2026-03-05T12:00:00Z")
-    shell("outstage demo .", tmp_path)
+    in_process("outstage demo .", tmp_path)
 
     with serving(monkeypatch, lambda: os.environ["OUTSTAGE_NOW"]) as hub:
         settings = yaml.safe_load((tmp_path / "dbt_project.yml").read_text())
         settings["vars"]["outstage_datasets"]["api_usage"]["deliver"] = hub.settings()
         (tmp_path / "dbt_project.yml").write_text(yaml.dump(settings))
-        shell("outstage run api_usage", tmp_path)
+        in_process("outstage run api_usage", tmp_path)
         assert hub.events
         monkeypatch.setenv("OUTSTAGE_NOW", "2026-03-05T13:31:00Z")
-        shell(delete_events, tmp_path)
+        in_process(delete_events, tmp_path)
         assert not hub.events
-    shell(prune, tmp_path)
+    in_process(prune, tmp_path)
     with duckdb.connect(tmp_path / "warehouse.duckdb") as warehouse:
         assert warehouse.execute("from main_outstage.outstage_ledger").fetchall() == []
         for (statement,) in warehouse.execute(list_drops).fetchall():
@@ -216,7 +233,7 @@ def test_a_customer_reads_by_the_manifest_as_shown(duck, monkeypatch):
 def test_development_production_and_a_pull_request_go_as_shown(tmp_path):
     folder = tmp_path / "analytics"
     folder.mkdir()
-    shell("outstage init", folder)
+    in_process("outstage init", folder)
     settings, profile = code_blocks("projects.md", "yaml")
     developer, production, pull_request = code_blocks("projects.md", "sh")
     (folder / "profiles.yml").write_text(profile)
@@ -226,12 +243,12 @@ def test_development_production_and_a_pull_request_go_as_shown(tmp_path):
     orders = folder / "models/out_orders.sql"
     orders.write_text("select 'elm' as x__client_id, 1 as id")
 
-    assert "Nothing was published" in shell(developer, folder)
-    shell(production, folder)
+    assert "Nothing was published" in in_process(developer, folder)
+    in_process(production, folder)
     orders.write_text("select 'elm' as x__client_id, 2 as id")
-    assert "Nothing was published" in shell(pull_request, folder, PR_NUMBER="7")
+    assert "Nothing was published" in in_process(pull_request, folder, PR_NUMBER="7")
     orders.write_text("select '' as x__client_id, 2 as id")
-    assert "null or empty x__client_id" in shell(pull_request, folder, code=1, PR_NUMBER="8")
+    assert "null or empty x__client_id" in in_process(pull_request, folder, code=1, PR_NUMBER="8")
 
     with duckdb.connect(folder / "warehouse.duckdb") as warehouse:
         schemas = warehouse.execute("select distinct table_schema from information_schema.tables order by 1").fetchall()

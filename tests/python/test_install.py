@@ -30,6 +30,21 @@ def suggestions(demo_output):
     return [shlex.split(line) for line in lines if line.startswith("  ")]
 
 
+def assert_each_suggestion_does_what_it_says(demo_output, folder):
+    reseller, free_plan, look_up, erase = suggestions(demo_output)
+    reader = [sys.executable, "read_as_client.py", "exports/birch"]
+
+    assert "Cedar Freight" in run(*reseller, cwd=folder)
+    free_rows = run(*free_plan, cwd=folder)
+    assert "Alder Studio" in free_rows and "cost_usd" not in free_rows
+    assert erase[-1] in run(*look_up, cwd=folder)
+
+    run(*erase, "--yes", cwd=folder)
+    for command in (reseller, reader):
+        rows = run(*command, cwd=folder)
+        assert "Birch Partners" in rows and "Cedar Freight" not in rows
+
+
 @pytest.fixture(scope="module")
 def git_url(tmp_path_factory):
     """A repository of the working tree, so that uncommitted changes are tested too."""
@@ -41,8 +56,9 @@ def git_url(tmp_path_factory):
     return folder.as_uri()
 
 
+@pytest.mark.longest
 @pytest.mark.long
-def test_pip_builds_a_wheel_from_git_that_carries_the_package_and_the_demo(git_url, tmp_path):
+def test_a_wheel_from_git_carries_the_demo_which_has_no_warning_and_suggests_commands_that_work(git_url, tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"]
     run(*pip, "--target", "site", f"git+{git_url}", cwd=tmp_path)
     # With -S the editable install is out of sight, and only the dependencies come from this environment.
@@ -53,7 +69,9 @@ def test_pip_builds_a_wheel_from_git_that_carries_the_package_and_the_demo(git_u
     assert "null_metric_value" in output and "birch" in output and "9 updated" in output
     assert not (tmp_path / "site/outstage/bundled/tests/python").exists()
     assert "birch/manifest.json" in output and "Cedar Freight" in output.partition("read_as_client.py")[2]
-    assert "Cedar Freight" in run(*suggestions(output)[0], cwd=tmp_path / "outstage-demo")
+    assert output.count(": Success") == 3 and "warning" not in output
+    assert all(name in output for name in ("alder", "Birch Partners", "Cedar Freight"))
+    assert_each_suggestion_does_what_it_says(output, tmp_path / "outstage-demo")
 
 
 @pytest.mark.long
@@ -111,25 +129,6 @@ def test_init_refuses_a_nested_project_and_a_malformed_package_list(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["dbt_project.yml", "packages.yml"]
 
 
-@pytest.mark.long
-def test_the_demo_has_no_warning_and_each_command_that_it_suggests_does_what_it_says(tmp_path):
-    output = run(sys.executable, "-m", "outstage", "demo", ".", cwd=tmp_path)
-    reseller, free_plan, look_up, erase = suggestions(output)
-    reader = [sys.executable, "read_as_client.py", "exports/birch"]
-
-    assert output.count(": Success") == 3 and "warning" not in output
-    assert all(name in output for name in ("alder", "Birch Partners", "Cedar Freight"))
-    assert "Cedar Freight" in run(*reseller, cwd=tmp_path)
-    free_rows = run(*free_plan, cwd=tmp_path)
-    assert "Alder Studio" in free_rows and "cost_usd" not in free_rows
-    assert erase[-1] in run(*look_up, cwd=tmp_path)
-
-    run(*erase, "--yes", cwd=tmp_path)
-    for command in (reseller, reader):
-        rows = run(*command, cwd=tmp_path)
-        assert "Birch Partners" in rows and "Cedar Freight" not in rows
-
-
 def test_the_demo_leaves_a_folder_in_use_alone(tmp_path):
     (tmp_path / "notes.txt").touch()
     result = CliRunner().invoke(main, ["demo", str(tmp_path)], catch_exceptions=False)
@@ -142,6 +141,7 @@ def dbt_in_the_repository(folder, *words):
     return run(*dbt, *words, "--profiles-dir", "profiles", cwd=REPOSITORY, **{k: str(v) for k, v in paths.items()})
 
 
+@pytest.mark.longest
 def test_the_repository_builds_with_its_unit_tests(tmp_path):
     assert "WARN=0 ERROR=0 SKIP=0" in dbt_in_the_repository(tmp_path, "build")
 
