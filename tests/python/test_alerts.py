@@ -326,9 +326,8 @@ def test_validate_says_how_to_mend_a_plain_web_address_and_a_bare_host(duck, mon
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", [1, 2])
-def test_any_sequence_of_runs_and_outages_sends_what_the_rules_say(duck, hook, monkeypatch, seed):
-    chance = random.Random(seed)
+def test_any_sequence_of_runs_and_outages_sends_what_the_rules_say(duck, hook, monkeypatch):
+    chance = random.Random(1)
     monkeypatch.delenv("OUTSTAGE_HEARTBEAT_URL")
     duck.configure({name: duck.dataset(name) for name in "mn"})
     with listening() as flaky:

@@ -21,8 +21,9 @@ ODD_IDS = [
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("load_as", [pytest.param("table", marks=pytest.mark.snowflake_too), "view"])
-def test_any_printable_id_stays_text(project, load_as):
+@pytest.mark.snowflake_too
+def test_any_printable_id_stays_text(project):
+    load_as = "view" if project.db.name == "duckdb" else "table"
     near_misses = ["padded", UUID.upper(), "back\\slash"]
     project.db.table("out_orders", "x__client_id text, id int", [(c, n) for n, c in enumerate(ODD_IDS + near_misses)])
     tenants = [{"client_id": client, "display_name": client, "parent_workspace_id": "all"} for client in ODD_IDS]

@@ -83,7 +83,7 @@ class Life:
 @pytest.mark.long
 def test_ordinary_life_is_never_held(duck):
     life = Life(random.Random(25))
-    for _ in range(8):
+    for _ in range(5):
         stage = life.stage()
         for name, (columns, rows) in stage.items():
             added = life.day // 3

@@ -50,10 +50,9 @@ def test_a_client_leaves_every_snapshot_parent_file_and_message(project, load_as
     assert places_with(project, *LEAFS) == set()
 
 
-@pytest.mark.parametrize(
-    "load_as", ["table", pytest.param("view", marks=[pytest.mark.long, pytest.mark.snowflake_too])]
-)
-def test_a_person_leaves_a_plan_that_hides_the_column_and_retired_tables(project, load_as):
+@pytest.mark.snowflake_too
+def test_a_person_leaves_a_plan_that_hides_the_column_and_retired_tables(project):
+    load_as = "table" if project.db.name == "duckdb" else "view"
     loaded(project, load_as=load_as)
     set_up(project, paid=WITHOUT_LEAF, load_as=load_as)
     project.db.insert("out_orders", [("c-leaf", LATE, 8, "", "after it retired")])

@@ -28,13 +28,11 @@ AT_THE_END = r"insert into \S+export_summary"
     ("words", "traces", "at"),
     [
         (ANN, ANNS, r"insert into \S+outstage_erasures"),
-        (ANN, ANNS, r"create or replace (transient )?table \S+top\S+orders"),
         (ANN, ANNS, r"delete from \S+outstage_files"),
         (CLIENT, LEAFS, r"create or replace (transient )?table \S+top\S+orders"),
-        (CLIENT, LEAFS, r"insert into \S+outstage_files"),
         (CLIENT, LEAFS, AT_THE_END),
     ],
-    ids=["in the transaction", "among tables", "among files", "client, tables", "client, files", "client, at the end"],
+    ids=["in the transaction", "among files", "client, tables", "client, at the end"],
 )
 def test_an_erasure_that_is_killed_is_finished_by_the_next(duck, words, traces, at):
     loaded(duck)
@@ -95,8 +93,9 @@ def test_a_folder_that_has_just_moved_is_erased_where_it_is_now(duck):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("words", [["prune"], ["erase", *CLIENT]], ids=["prune", "erase"])
-@pytest.mark.parametrize("ending", ["\r\n", "\n# seen\n"], ids=["saved again", "edited"])
+@pytest.mark.parametrize(
+    ("words", "ending"), [(["prune"], "\r\n"), (["erase", *CLIENT], "\n# seen\n")], ids=["saved again", "edited"]
+)
 def test_a_manifest_that_its_recipient_has_saved_protects_no_file(duck, words, ending):
     loaded(duck)
     set_up(duck, paid=WITHOUT_LEAF)

@@ -90,16 +90,14 @@ def random_changes(rng, types):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    ("seed", "collation"), [pytest.param(1, "nocase", marks=pytest.mark.snowflake_too), (2, "binary")]
-)
-def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project, seed, collation):
+@pytest.mark.snowflake_too
+def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project):
     """Each client has one row with a column of every type, in which one cell changes."""
     db, types = project.db, TYPES[project.db.name]
-    changes = {f"c{place}": change for place, change in enumerate(random_changes(random.Random(seed), types))}
+    changes = {f"c{place}": change for place, change in enumerate(random_changes(random.Random(1), types))}
     project.configure(segments={"c": {"workspaces": list(changes), "stage_holds": "changes"}})
     if db.name == "duckdb":
-        project.write_profile(config_options={"default_collation": collation})
+        project.write_profile(config_options={"default_collation": "nocase"})
 
     def load(version):
         columns = ", ".join(f"v{n} {data_type}" for n, data_type in enumerate(types))

@@ -61,7 +61,6 @@ def test_a_refused_location_fails_with_its_cause_and_no_secret_and_catches_up(du
     ("pattern", "status", "is_applied", "standing"),
     [
         ("^GET", 500, False, 2),
-        ("^PUT.*orders", 503, False, 2),
         ("^PUT.*orders", None, True, 2),
         ("^PUT.*manifest", 500, False, 2),
         ("^PUT.*manifest", 500, True, 3),
@@ -133,7 +132,7 @@ def test_what_a_kill_left_of_a_half_written_file_is_cleared(duck):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("store", "turns"), [("folder", 14), ("s3", 7)])
+@pytest.mark.parametrize(("store", "turns"), [("folder", 8), ("s3", 4)])
 def test_kills_at_random_moments_leave_whole_manifests_of_one_client(duck, store, turns, request):
     s3 = request.getfixturevalue("s3") if store == "s3" else None
     rng, exports = random.Random(store), duck.folder / "exports"

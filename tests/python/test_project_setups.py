@@ -37,14 +37,19 @@ OVERRIDES = """
 {% macro literal(value) %} 'mine' {% endmacro %}
 """
 SEARCH_ORDERS = [{"macro_namespace": name, "search_order": ["acme", name]} for name in ("dbt", "outstage")]
-# Each is the project's files, its dbt_project.yml and the state's prefix.
+# Each is the project's files, its dbt_project.yml and the state's prefix. What cannot interfere shares a project.
 SET_UPS = {
-    "contracts": ({"models/models.yml": CONTRACT}, {"models": {"outstage": {"+contract": {"enforced": True}}}}, ""),
-    "dispatch": ({"macros/overrides.sql": OVERRIDES}, {"dispatch": SEARCH_ORDERS}, ""),
-    "alias_prefix": (naming("alias", "Ann_{{ custom or node.name }}"), {}, "ann_"),
-    "selectors": ({"selectors.yml": SELECTORS}, {}, ""),
-    "groups_and_unit_tests": ({"models/models.yml": RESOURCES}, {}, ""),
-    "docs_and_comments": ({}, {"models": {"+persist_docs": {"relation": True}}, "query-comment": "it's ours"}, ""),
+    "contracts_and_dispatch": (
+        {"models/models.yml": CONTRACT, "macros/overrides.sql": OVERRIDES},
+        {"models": {"outstage": {"+contract": {"enforced": True}}}, "dispatch": SEARCH_ORDERS},
+        "",
+    ),
+    "alias_prefix_docs_and_comments": (
+        naming("alias", "Ann_{{ custom or node.name }}"),
+        {"models": {"+persist_docs": {"relation": True}}, "query-comment": "it's ours"},
+        "ann_",
+    ),
+    "selectors_groups_and_unit_tests": ({"selectors.yml": SELECTORS, "models/models.yml": RESOURCES}, {}, ""),
 }
 
 
@@ -58,7 +63,7 @@ def test_the_runner_and_a_plain_build_agree_in_this_set_up(duck, name):
 
     first = duck.run("--build")
     duck.write("models/out_orders.sql", shop.orders(8))
-    duck.dbt("build", *(["--selector", "everything"] if name == "selectors" else []))
+    duck.dbt("build", *(["--selector", "everything"] if "selectors.yml" in files else []))
 
     assert first.updated == ["elm/days", "elm/orders", "m", "oak/days", "oak/orders"] and not first.warnings
     assert (duck.rows("elm.orders"), duck.rows("oak.orders")) == ([(8,)], [(9,)])

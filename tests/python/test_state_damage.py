@@ -17,10 +17,11 @@ DISPOSABLE = [
 DISTRIBUTION = [
     f"outstage_{n}" for n in ("workspaces", "workspace_tables", "objects", "object_versions", "fields", "slices")
 ]
-OTHERS = [
-    "export_summary",
+OTHERS = ["export_summary", *(f"outstage_{n}" for n in ("events", "datasets", "windows"))]
+# These hold nothing in with_history, so they are lost together.
+UNUSED = [
     *(f"outstage_{n}" for n in ("locations", "files", "workspace_summaries", "holds", "erasures")),
-    *(f"outstage_{n}" for n in ("events", "datasets", "windows", "gaps", "ledger", "rejected_events", "providers")),
+    *(f"outstage_{n}" for n in ("gaps", "ledger", "rejected_events", "providers")),
 ]
 
 
@@ -54,31 +55,33 @@ def test_disposable_tables_are_created_again(duck):
 
     # Between them, the tests here drop every table.
     tables = {name[1:] for name, kind in duck.db.relations().items() if is_outstages(name) and kind == "table"}
-    assert tables == {*DISPOSABLE, *DISTRIBUTION, *OTHERS, snapshot_of(duck)}
+    assert tables == {*DISPOSABLE, *DISTRIBUTION, *OTHERS, *UNUSED, snapshot_of(duck)}
 
 
-def assert_refused_then_rebuilt(project, name):
-    project.db.sql(f"drop table {{s}}.{name}")
+def assert_refused_then_rebuilt(project, names):
+    for name in names:
+        project.db.sql(f"drop table {{s}}.{name}")
 
     def data():
         return contents(project, lambda n: is_workspace(n) or "snapshot" in n or n == ".outstage_events")
 
     before = data()
-    refused = project.run(code=2 if name == "export_summary" else 1)
-    assert f"has lost {name}," in refused.stdout and "outstage.rebuild_state" in refused.stdout
-    assert data() == before and f".{name}" not in project.db.relations()
+    refused = project.run(code=2 if "export_summary" in names else 1)
+    named = re.search(r"has lost (.*?), so nothing was loaded", refused.stdout)[1]
+    assert set(re.split(", | and ", named)) == set(names) and "outstage.rebuild_state" in refused.stdout
+    assert data() == before and not {f".{name}" for name in names} & set(project.db.relations())
 
     project.dbt("run-operation", "outstage.rebuild_state")
     project.run()
-    assert (len(project.rows("elm.t")), len(project.events())) == (1001, 1), name
+    assert (len(project.rows("elm.t")), len(project.events())) == (1001, 1), names
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", DISTRIBUTION + OTHERS)
-def test_each_lost_table_is_named_and_nothing_is_lost(project, name):
-    with_history(project, load_as="table" if name == "outstage_objects" else "view")
-    assert_refused_then_rebuilt(project, name)
-    statuses = ["Success"] * 2 + ["Fail"] * 2 if name != "export_summary" else []
+@pytest.mark.parametrize("names", [*([name] for name in DISTRIBUTION + OTHERS), UNUSED], ids=lambda names: names[0])
+def test_each_lost_table_is_named_and_nothing_is_lost(project, names):
+    with_history(project, load_as="table" if "outstage_objects" in names else "view")
+    assert_refused_then_rebuilt(project, names)
+    statuses = ["Success"] * 2 + ["Fail"] * 2 if "export_summary" not in names else []
     assert [status for _, status in project.summaries()] == statuses + ["Success"] * 2
 
 
