@@ -75,6 +75,7 @@ def test_swapped_client_ids_reach_no_workspace_or_parent_and_swap_back_unasked(d
     assert (filed(duck, "top"), filed(duck, "two")) == ([("<ash>",), ("<elm>",)], [("<oak>",)])
 
 
+@pytest.mark.long
 def test_a_leavers_location_is_emptied_and_a_corrected_one_needs_no_accept(duck):
     set_up(duck, "elm", "ash", files=FILES)
     duck.run()
@@ -138,6 +139,7 @@ def test_a_schema_that_changes_hands_loses_every_grant_and_the_run_fails_until_i
     assert emulated.rows("one.t") == [("<oak>",)]
 
 
+@pytest.mark.long
 def test_a_parent_with_no_client_is_a_customer_too(duck):
     def registry(one, top_role, ash_role):
         top, child = (
@@ -159,6 +161,7 @@ def test_a_parent_with_no_client_is_a_customer_too(duck):
     assert not folder_reader(duck.folder / "exports/one").tables
 
 
+@pytest.mark.long
 def test_prune_frees_the_places_of_the_clients_that_it_drops_and_no_others(duck):
     moved = {"client_id": "elm", "files_url": "./exports/new"}
     for workspaces in (["ann.lee", "elm"], ["elm"], ["ann.lee", moved], [moved]):

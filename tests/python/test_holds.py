@@ -200,6 +200,7 @@ def test_a_null_key_stops_its_own_client_from_the_first_load_on(project):
     assert (project.rows("elm.t"), project.rows("oak.t")) == ([(2, "bad")], [(1, "a")])
 
 
+@pytest.mark.long
 def test_a_deletion_that_can_remove_nothing_for_want_of_a_key_is_held(duck):
     duck.db.table("out_t", VERSIONS.replace("cp__", ""), [("elm", EARLY, False, 1, ""), ("elm", LATE, True, 1, "")])
     segment(duck)
@@ -210,6 +211,7 @@ def test_a_deletion_that_can_remove_nothing_for_want_of_a_key_is_held(duck):
     assert duck.rows("elm.t") == []
 
 
+@pytest.mark.long
 def test_without_strict_the_holds_only_warn(duck):
     def stage(shift, clients):
         rows = [(clients[(n + shift) % len(clients)], LATE if shift else EARLY, False, n, "") for n in range(60)]
@@ -246,6 +248,7 @@ def test_a_cross_join_that_only_appends_new_keys_is_held(project):
     assert holds(project.run(code=1)) == {f"{client}/t": "key_gains_owner" for client in clients}
 
 
+@pytest.mark.long
 def test_running_again_does_not_pass_a_key_that_gains_an_owner(duck):
     orders_of_three(duck, 900)
     duck.db.insert("out_t", [(client, LATE, False, n, "paid") for n in range(0, 90, 3) for client in ("ash", "elm")])
@@ -255,6 +258,7 @@ def test_running_again_does_not_pass_a_key_that_gains_an_owner(duck):
         assert "elm/t" in holds(duck.run(code=1))
 
 
+@pytest.mark.long
 def test_clients_that_would_split_an_emptied_ones_rows_are_held_with_it(project):
     clients = ["ash", "elm", "oak"]
     project.db.table("out_t", "x__client_id text, cp__id int", [(clients[n // 100], n) for n in range(300)])
@@ -267,6 +271,7 @@ def test_clients_that_would_split_an_emptied_ones_rows_are_held_with_it(project)
     assert holds(project.run(code=1)) == {f"{client}/t": "client_emptied" for client in clients}
 
 
+@pytest.mark.long
 def test_growth_is_not_held_for_the_few_values_that_only_another_client_had(duck):
     def orders(first, elms, oaks):
         products = [*(("elm", product) for product in elms), *(("oak", product) for product in oaks)]

@@ -24,6 +24,7 @@ def stage(project):
     project.db.table("out_sums", "x__client_id text, n int", [(TOP, 0), (LEAF, 1), (SOLO, 2)])
 
 
+@pytest.mark.long
 def test_a_view_reads_only_its_clients_part_of_the_snapshot(duck):
     clients = [f"customer_account_of_acme_{n:05}" for n in range(4)]
     duck.db.sql(

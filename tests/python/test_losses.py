@@ -83,6 +83,7 @@ def test_a_timestamp_that_becomes_a_date_is_held_since_history_would_outrank_eve
     assert project.run().updated == []
 
 
+@pytest.mark.long
 def test_a_cast_that_cannot_be_checked_can_be_accepted(duck):
     duck.db.table("out_t", f"{KEYED}, n int", [("elm", at("10:00"), False, 1, 2**31 - 1)])
     segment(duck, workspaces=["elm"])

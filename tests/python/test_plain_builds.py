@@ -55,6 +55,7 @@ def test_funnels_queries_answer_for_a_build_that_succeeds_fails_or_is_skipped(pr
     assert [row[1:] for row in days] == [(11, 7, 4)]
 
 
+@pytest.mark.long
 def test_a_build_warns_of_what_needs_the_runner_and_fills_each_workspaces_summary(duck):
     shop.set_up(duck)
     segment = {"models": ["out_orders"], "workspaces": ["elm"], "files": FILES, "workspace_summary": True}

@@ -170,6 +170,7 @@ def test_a_faulty_row_is_traced_to_its_client_and_key_for_the_operator_alone(pro
     )
 
 
+@pytest.mark.long
 def test_a_message_that_was_cut_within_a_key_holds_up_no_erasure(project, monkeypatch):
     project.db.table("out_orders", "x__client_id text, x__timestamp time, cp__mail text", [("oak", T, "o")])
     segment = {"workspaces": ["oak"]}

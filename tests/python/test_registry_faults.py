@@ -61,6 +61,7 @@ def test_a_live_workspace_whose_row_goes_bad_keeps_what_it_has_and_gets_no_new_p
     duck.run("--workspace", "kid")
 
 
+@pytest.mark.long
 def test_repeated_rows_are_counted_in_sql_and_a_registry_has_a_limit(duck):
     set_up(duck)
     duck.configure(segments={"c": {"workspaces": duck.registry()}})
@@ -71,6 +72,7 @@ def test_repeated_rows_are_counted_in_sql_and_a_registry_has_a_limit(duck):
     assert "more than 50,000 different rows" in duck.run(code=1).failures["c"]
 
 
+@pytest.mark.long
 def test_the_child_of_a_refused_newcomer_does_not_go_to_its_namesake(duck):
     old, new = ({"workspace_id": "acme", "client_id": client} for client in ("elm", "oak"))
     kid, ash = ({"client_id": client, "parent_workspace_id": "acme"} for client in ("kid", "ash"))
@@ -83,6 +85,7 @@ def test_the_child_of_a_refused_newcomer_does_not_go_to_its_namesake(duck):
     assert duck.rows("acme.t") == [("<elm first>",), ("<kid first>",)]
 
 
+@pytest.mark.long
 def test_a_workspace_whose_client_id_goes_bad_is_not_pruned(duck):
     set_up(duck, "oak", {"workspace_id": "one", "client_id": "elm"})
     duck.run()

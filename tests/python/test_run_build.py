@@ -171,6 +171,7 @@ def test_a_stage_that_reads_the_events_has_a_whole_build_on_each_side_of_the_ing
     assert duck.rows("elm.t") == [(5,)] and result.parts["m"]["rows_inserted"] == 1
 
 
+@pytest.mark.long
 def test_an_object_that_reads_the_events_fails_with_a_dataset_but_not_with_its_delivery(duck, monkeypatch):
     duck.write("models/out_cost.sql", "from {{ ref('between') }}")
     duck.write("models/between.sql", UNIT_COST)
@@ -249,6 +250,7 @@ def test_a_model_that_fails_to_build_stops_only_the_exports_that_need_it(duck):
     assert list(failures) == ["broken"] and "dbt build failed at base" in failures["broken"]
 
 
+@pytest.mark.long
 def test_a_model_in_a_folder_with_a_space_and_a_comma_is_built(duck):
     set_up(duck, path="models/Client Exports, EU [new]+/out_t.sql")
 
