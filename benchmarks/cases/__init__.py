@@ -4,6 +4,7 @@ from benchmarks.cases import delivery, fan_out, files, floors, idle, ingest, man
 
 GROUPS = {
     "peers": [*ingest.CASES, *fan_out.CASES, *files.CASES, *delivery.CASES],
+    "daily": [*ingest.DAILY_CASES, *delivery.DAILY_CASES],
     "floors": floors.CASES,
     "simulated": simulated.CASES,
     "scale": [*scale.CASES, *idle.CASES],

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.case import Case
-from benchmarks.cases.ingest import ROWS, dataset, metrics
+from benchmarks.cases.ingest import ROWS, dataset, metrics, outstage_load, reconciling
 from benchmarks.checks import all_of, delivery_matches, events_match
 from benchmarks.database import HERE
 from benchmarks.errors import Failed
@@ -52,5 +52,16 @@ CASES = [
         dlt_deliver,
         0.6,
         memory_target=1.0,
+    )
+]
+
+DAILY_CASES = [
+    Case(
+        "reconcile-delivered",
+        "Reconciling 1M delivered rows",
+        lambda lab: reconciling(lab, outstage_deliver(lab)),
+        "First load, not delivered",
+        outstage_load,
+        1.0,
     )
 ]

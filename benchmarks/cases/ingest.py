@@ -67,6 +67,22 @@ def dbt_hourly(lab: Lab) -> Side:
     return hourly(lab, dbt_load(lab), "events")
 
 
+def next_day(lab: Lab) -> Side:
+    """The day's first run, which sweeps the whole month."""
+    return replace(outstage_hourly(lab), name="outstage-sweep", now=NOW + timedelta(days=1))
+
+
+def reconciling(lab: Lab, first: Side) -> Side:
+    """It exits 0 only if the events are the view's."""
+    return replace(
+        first,
+        name=f"{first.name}-reconcile",
+        command=[OUTSTAGE, "reconcile", "usage"],
+        start=lab.result(first),
+        check=events_match(first.start, "outstage_events"),
+    )
+
+
 CASES = [
     Case("load", "First load of 1M rows", outstage_load, "dbt incremental model", dbt_load, 0.55, heat="load"),
     Case("load-dlt", "First load of 1M rows", outstage_load, "dlt Arrow merge", dlt_load, 1.1, heat="load"),
@@ -79,4 +95,16 @@ CASES = [
         1.25,
     ),
     Case("hourly", "1,400 new rows, 1,000 corrections", outstage_hourly, "dbt incremental model", dbt_hourly, 0.65),
+]
+
+DAILY_CASES = [
+    Case("sweep", "A day's first run, which sweeps 1M rows", next_day, "First load", outstage_load),
+    Case(
+        "reconcile",
+        "Reconciling 1M rows",
+        lambda lab: reconciling(lab, outstage_load(lab)),
+        "First load",
+        outstage_load,
+        1.0,
+    ),
 ]

@@ -121,7 +121,7 @@ CASES = [
         ingest.outstage_hourly,
         1.5,
     ),
-    Case("backfill", "Backfill of 3M rows under the default max_rows", backfill),
+    Case("backfill", "Backfill of 3M rows", backfill),
     Case("refusal", "1,000,001 rows refused, nothing changed", refusal),
     Case("registry", "A registry of 300,000 repeated rows refused", repeated_registry),
     Case("wide", "First fan-out to 5,000 workspaces, as views", many_first),

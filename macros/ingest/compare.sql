@@ -11,7 +11,6 @@
     {% do outstage.show_progress(run, "reading the view", 0, none) %}
     {% set window = outstage.read_window(run, dataset, period) %}
     {% if window.record.has_new_identity %} {% do outstage.vet_dataset(run, dataset, window.view) %} {% endif %}
-    {% do outstage.show_progress(run, "comparing rows", 0, none) %}
     {% set compared = dict(outstage.identify(run, dataset, window), window=window) %}
     {% set identified, sets, events = compared.identified, compared.sets, run.state.events %}
 

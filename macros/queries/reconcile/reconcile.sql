@@ -20,9 +20,13 @@
         else outstage.no_rows(outstage.difference_columns())
     ) %}
     {% set differences = outstage.store(run, "differences", outstage.differences(
-        sides.outcomes, sides.changed, sides.fates, run.state.events, undelivered, dataset.name
+        sides.changes, sides.fates, run.state.events, undelivered, dataset.name
     )) %}
     {% set counted = outstage.query(outstage.difference_counts(differences)) %}
+    {% set duplicates %}
+        (select valid_rows.*, reason from {{ sides.valid }} as valid_rows
+        inner join {{ compared.duplicates }} as duplicates on valid_rows.row_position = duplicates.row_position)
+    {% endset %}
     {% set view_start = outstage.find_view_start(run, compared.window) %}
 
     {% set holds = outstage.dataset_test_holds(run, dataset) if counted else [] %}
@@ -35,12 +39,12 @@
         "is_sending": true if is_sending else false,
         "view_start": view_start.first_time,
         "rows_before": view_start.row_count,
-        "totals": outstage.query(outstage.daily_totals(sides.outcomes, sides.skipped, sides.events, undelivered)),
+        "totals": outstage.query(
+            outstage.daily_totals(sides.valid, duplicates, sides.skipped, sides.events, undelivered)
+        ),
         "differences": counted,
         "holds": outstage.problems_among(holds),
-        "rows": outstage.fetch(
-            outstage.listed_rows(differences, sides.outcomes, sides.skipped)
-        ).rows if with_rows else [],
+        "rows": outstage.fetch(outstage.listed_rows(differences, duplicates, sides.skipped)).rows if with_rows else [],
     }) }}
 {% endmacro %}
 
@@ -51,12 +55,13 @@
     {{ return([outstage.find_sweep_start(run, dataset), first_gap] | select | min) }}
 {% endmacro %}
 
-{# The relations to compare, narrowed to `labels`. A `changed` row counts if either it or its event has them. #}
+{# The relations to compare, narrowed to `labels`. A changed row counts if either it or its event has them. #}
 {% macro labelled_sides(run, dataset, compared, labels) %}
     {% set is_own = outstage.matching({"dataset": dataset.name}) %}
+    {% set changes = compared.tally | map(attribute="outcome") | select("in", ["inserted", "updated"]) %}
     {% set sides = {
-        "outcomes": compared.outcomes,
-        "changed": outstage.rows_where(compared.outcomes, "outcome = 'updated'"),
+        "valid": compared.identified,
+        "changes": outstage.rows_where(compared.outcomes, outstage.is_in("outcome", changes)),
         "skipped": outstage.rows_where(compared.checked, "skip_reason is not null"),
         "events": outstage.rows_where(run.state.events, is_own ~ " and " ~ outstage.in_period(compared.window.period)),
         "fates": compared.fates,
@@ -69,8 +74,8 @@
     {% set skipped_texts = outstage.nested("select raw_labels as labels from " ~ sides.skipped ~ " as skipped") %}
     {% set texts = outstage.find_labelled_texts(run, skipped_texts, labels) %}
     {{ return({
-        "outcomes": outstage.rows_where(sides.outcomes, of_row),
-        "changed": outstage.rows_where(sides.changed, of_row ~ " or " ~ of_event),
+        "valid": outstage.rows_where(sides.valid, of_row),
+        "changes": outstage.rows_where(sides.changes, of_row ~ " or " ~ of_event),
         "skipped": outstage.rows_where(sides.skipped, "raw_labels in (select raw_labels from " ~ texts ~ " as texts)"),
         "events": outstage.rows_where(sides.events, has_labels),
         "fates": outstage.rows_where(sides.fates, of_event),

@@ -13,7 +13,7 @@ from outstage.run.types import DatasetSettings
 
 # Each column of a day, as the kinds of total that it adds or takes away.
 COLUMNS = {
-    "view": {"kept": 1, "skipped": 1, "duplicate": 1},
+    "view": {"valid": 1, "skipped": 1},
     "skipped": {"skipped": 1},
     "duplicate": {"duplicate": 1},
     "events": {"events": 1},

@@ -1,6 +1,6 @@
 """Prints a reconciliation for the person who invoices from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 from rich.console import Console
@@ -24,13 +24,7 @@ REASONS = {
     "rejected": "DataHub refused the event; outstage_rejected_events says why",
     "undeleted": "DataHub still has an event that was deleted here, of any day. A delete waits 90 minutes",
 }
-HEADINGS = {
-    "view": "view",
-    "skipped": "skipped",
-    "duplicate": "duplicate",
-    "events": "events",
-    "acknowledged": "DataHub",
-}
+HEADINGS = {"view": ["view"], "dropped": ["skipped", "duplicate"], "events": ["events"], "DataHub": ["acknowledged"]}
 
 
 def print_reconciliation(document: Row) -> None:
@@ -48,24 +42,23 @@ def print_reconciliation(document: Row) -> None:
 
 
 def _table(document: Row) -> Table:
-    """Columns that hold nothing are left out, but for those that are being compared."""
-    totals = document["totals"]
-    shown = [
-        name
-        for name in HEADINGS
-        if totals[0][name] and (name not in ("skipped", "duplicate") or any(row[name]["count"] for row in totals))
-    ]
+    shown = {heading: names for heading, names in HEADINGS.items() if heading != "DataHub" or document["is_sending"]}
     table = Table("day", "metric", box=None, pad_edge=False, padding=(0, 1))
-    for name in shown:
-        table.add_column(HEADINGS[name], justify="right")
+    for heading in shown:
+        table.add_column(heading, justify="right")
         table.add_column("sum", justify="right")
     table.add_column()
-    for row in [*document["days"], *({**total, "day": "total"} for total in totals)]:
-        figures = [text for name in shown for text in (f"{row[name]['count']:,}", _amount(row[name]["sum"]))]
+    for row in [*document["days"], *({**total, "day": "total"} for total in document["totals"])]:
+        figures = [text for names in shown.values() for text in _figures([row[name] for name in names])]
         mark = Text("differs" if row.get("differs") else "", style="red")
         style = "bold" if row["day"] == "total" else None
         table.add_row(row["day"] or "no time", Text(_text(row["metric_type"])), *figures, mark, style=style)
     return table
+
+
+def _figures(columns: Sequence[Row]) -> tuple[str, str]:
+    sums = [column["sum"] for column in columns]
+    return f"{sum(column['count'] for column in columns):,}", _amount(None if None in sums else sum(sums))
 
 
 def _amount(amount: float | None) -> str:

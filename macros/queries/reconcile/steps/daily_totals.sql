@@ -1,5 +1,5 @@
-{# Counts and sums by UTC day and metric type, of each `kind`: kept, duplicate, skipped, events and undelivered. #}
-{% macro daily_totals(outcomes, skipped_rows, events, undelivered) %}
+{# Counts and sums by UTC day and metric type, of each `kind`: valid, duplicate, skipped, events and undelivered. #}
+{% macro daily_totals(valid_rows, duplicate_rows, skipped_rows, events, undelivered) %}
     select
         kind,
         cast(event_time as date) as utc_day,
@@ -8,14 +8,11 @@
         coalesce(sum(cast(metric_value as double)), 0) as amount
     from
         (
-            select
-                case
-                    when {{ outstage.is_in("outcome", outstage.duplicate_reasons()) }} then 'duplicate' else 'kept'
-                end as kind,
-                event_time,
-                metric_type,
-                metric_value
-            from {{ outcomes }} as outcomes
+            select 'valid' as kind, event_time, metric_type, metric_value
+            from {{ valid_rows }} as valid_rows
+            union all
+            select 'duplicate', event_time, metric_type, metric_value
+            from {{ duplicate_rows }} as duplicate_rows
             union all
             select
                 'skipped',

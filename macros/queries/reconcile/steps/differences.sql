@@ -1,21 +1,15 @@
-{# Each row or event by which DataHub differs from the view, with its reason. docs/commands.md explains those. #}
-{% macro differences(outcomes, changed_rows, fates, events, undelivered, dataset_name) %}
+{# Each row or event by which DataHub differs from the view, with its reason. docs/invoicing.md explains those. #}
+{% macro differences(changes, fates, events, undelivered, dataset_name) %}
     {% set name = outstage.exact_text(outstage.literal(dataset_name)) %}
     select
-        'missing' as reason,
+        case when outcome = 'inserted' then 'missing' else 'changed' end as reason,
         {{ name }} as dataset,
         event_id,
         event_time,
         metric_type,
         metric_value as row_value,
-        {{ outstage.typed("null", "double") }} as event_value
-    from {{ outcomes }} as outcomes
-    where outcome = 'inserted'
-
-    union all
-
-    select 'changed', {{ name }}, event_id, event_time, metric_type, metric_value, stored_value
-    from {{ changed_rows }} as changed_rows
+        stored_value as event_value
+    from {{ changes }} as changes
 
     union all
 

@@ -1,11 +1,10 @@
 {# The differences, and the rows that become no event, in the order of their times. #}
-{% macro listed_rows(differences, outcomes, skipped_rows) %}
+{% macro listed_rows(differences, duplicate_rows, skipped_rows) %}
     select reason, event_id, event_time, metric_type, row_value, event_value
     from {{ differences }} as differences
     union all
-    select outcome, event_id, event_time, metric_type, metric_value, null
-    from {{ outcomes }} as outcomes
-    where {{ outstage.is_in("outcome", outstage.duplicate_reasons()) }}
+    select reason, event_id, event_time, metric_type, metric_value, null
+    from {{ duplicate_rows }} as duplicate_rows
     union all
     select skip_reason, own_id, event_time, metric_type, metric_value, null
     from {{ skipped_rows }} as skipped_rows
