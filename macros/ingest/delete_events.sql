@@ -3,24 +3,27 @@
 
 {#
     Picks the events that a delete names, and returns what the user should know first. Changes nothing.
-    `choice` has `ids`, a `period`, `orphaned` or `labels`.
+    `choice` has `ids`, a `period`, `labels` or `orphaned`, which a period and labels may narrow.
 #}
 {% macro find_deletion(run, name, choice) %}
     {% set ids = outstage.load_rows(run, "asked_ids", {"event_id": "text"}, choice.ids | batch(1) | list) %}
-    {% set orphans = outstage.find_true_orphans(run, name) if choice.orphaned else {"events": ids, "warnings": []} %}
-    {% set chosen = (
-        outstage.labelled_events(run.state.events, name, choice.labels)
-        if choice.labels
-        else outstage.chosen_events(run.state.events, orphans.events, name, choice.period)
-    ) %}
+    {% set orphans = outstage.find_true_orphans(run, name, choice.period, choice.labels) if choice.orphaned else {} %}
+    {% if orphans %}
+        {% set chosen = (
+            "select event_id, ingested_at from {} as events where event_id in (select event_id from {} as"
+            " orphans)".format(run.state.events, orphans.events)
+        ) %}
+    {% elif choice.labels %} {% set chosen = outstage.labelled_events(run.state.events, name, choice.labels) %}
+    {% else %} {% set chosen = outstage.chosen_events(run.state.events, ids, name, choice.period) %}
+    {% endif %}
     {% set events = outstage.store(run, "chosen_events", chosen) %}
     {% set found = outstage.query("select count(*) as matches, max(ingested_at) as last_write from " ~ events)[0] %}
     {% set deletion = {
         "events": events, "matches": found.matches | int, "samples": 0,
-        "unknown_ids": [], "warnings": orphans.warnings, "returned": orphans.get("returned"), "refusal": none
+        "unknown_ids": [], "warnings": orphans.get("warnings", []), "returned": orphans.get("returned"), "refusal": none
     } %}
 
-    {% if choice.labels %}
+    {% if choice.labels and not orphans %}
         {% set samples = outstage.find_label_traces(run, name, choice.labels, events) %}
         {% do deletion.update(samples=outstage.count_rows(samples)) %}
         {% if not (deletion.matches or deletion.samples) %}
@@ -62,30 +65,6 @@
         {% endif %}
     {% endif %}
     {{ return(deletion) }}
-{% endmacro %}
-
-{# The listed orphans whose rows the view still lacks, and those whose rows have `returned` since the last read. #}
-{% macro find_true_orphans(run, name) %}
-    {% set listed = outstage.rows_where(run.state.orphaned_events, outstage.matching({"dataset": name})) %}
-    {% set listed_count = outstage.count_rows(listed) %}
-    {% if not listed_count or name not in run.settings.datasets %}
-        {{ return({"events": listed, "warnings": []}) }}
-    {% endif %}
-    {% set period = {"start": run.now, "end": run.now, "extra_times": listed, "is_inquiry": true} %}
-    {% set fates = outstage.compare(run, run.settings.datasets[name], period).fates %}
-    {% set events = outstage.rows_where(
-        fates, "is_listed and not is_skipped and " ~ outstage.matching({"dataset": name})
-    ) %}
-    {% set spared = listed_count - outstage.count_rows(events) %}
-    {{ return({
-        "events": events,
-        "returned": outstage.store(
-            run,
-            "returned_orphans",
-            "select event_id from {} as listed except select event_id from {} as fates".format(listed, fates),
-        ) if spared else none,
-        "warnings": [outstage.found("orphans_spared", name, count=spared)] if spared else [],
-    }) }}
 {% endmacro %}
 
 {% macro find_returning_events(run, dataset, events, labels) %}

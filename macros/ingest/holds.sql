@@ -12,7 +12,8 @@
     {% set rules = [outstage.tally_findings(tally, name, amounts)] %}
     {% if compared.has_fates and dataset.orphans == "delete" %}
         {% do rules.append(outstage.mass_deletion(fates, run.state.events, compared.identified, name, period)) %}
-    {% elif compared.has_fates and dataset.orphans != "keep" %}
+    {% endif %}
+    {% if compared.has_fates and dataset.orphans != "keep" %}
         {% set is_strict = dataset.orphans == "fail" and not period.is_sweep %}
         {% do rules.append(outstage.doubled_events(fates, name)) %}
         {% do rules.append(outstage.new_orphans(fates, name)) if is_strict %}

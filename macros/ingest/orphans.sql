@@ -23,10 +23,11 @@
         outstage.find_skipped_events(run, compared, orphans),
         outstage.rows_where(state.orphaned_events, of_dataset),
         outstage.rows_where(state.waiting_orphans, of_dataset),
+        compared.identified,
         history,
     )) %}
     {% set displaced = outstage.store(run, "displaced_events", outstage.displaced_events(
-        standings, state.events, compared.outcomes, compared.sets, dataset.orphans == "delete"
+        standings, state.events, compared.outcomes, compared.sets
     )) if has_orphans and outstage.tallied(tally, ["inserted", "updated"]) else none %}
     {% set removed = outstage.rows_where(
         state.events, outstage.is_removed(state.datasets, run.settings.datasets | list)
@@ -43,7 +44,9 @@
         run.now - outstage.delete_delay() if dataset.orphans == "delete" else none,
     )) %}
     {% set counts = outstage.query(
-        "select outcome, count(*) as row_count, max(event_time) as latest from " ~ fates ~ " group by outcome"
+        "select outcome, count(*) as row_count, {} as latest from {} group by outcome".format(
+            outstage.in_calendar("max(event_time)"), fates
+        )
     ) %}
     {{ return({"fates": fates, "has_fates": counts | length > 0, "tally": tally + counts}) }}
 {% endmacro %}

@@ -4,21 +4,30 @@
     {{ return(outstage.midnight(run.now) - modules.datetime.timedelta(days=dataset.lookback_days)) }}
 {% endmacro %}
 
-{# The dataset's row of outstage_sweeps, from its `record`. Without one, its events tell what has been covered. #}
+{# The dataset's row of outstage_sweeps, from its `record`. Without one, its windows and events tell what is covered. #}
 {% macro coverage_of(run, dataset, record) %}
-    {% set coverage = {
-        "covered_from": record.covered_from, "swept_at": record.swept_at, "history_until": record.history_until
-    } %}
+    {% set coverage = {} %}
+    {% for name in outstage.state_columns("sweeps") if name != "dataset" %}
+        {% do coverage.update({name: record[name]}) %}
+    {% endfor %}
     {% if record.covered_from %} {{ return(coverage) }} {% endif %}
-    {% set first = outstage.fetch("select min(event_time) as first_time from {} where {}".format(
-        run.state.events, outstage.matching({"dataset": dataset.name})
-    )).rows[0][0] %}
+    {% set of_dataset = outstage.matching({"dataset": dataset.name}) %}
+    {% set select %}
+        select {{ outstage.in_calendar("min(moment)") }} as first_time
+        from (
+            select min(event_time) as moment from {{ run.state.events }} as events where {{ of_dataset }}
+            union all
+            select min(window_start) from {{ run.state.windows }} as ingestions where {{ of_dataset }}
+        ) as moments
+    {% endset %}
+    {% set first = outstage.fetch(select).rows[0][0] %}
     {{ return(dict(coverage, covered_from=first and outstage.midnight(first))) }}
 {% endmacro %}
 
 {#
     The first of last month or the lookback's start, within what is covered. After an outage longer than the lookback,
-    it is last month as of the last sweep, since that month may have closed meanwhile.
+    it is last month as of the last sweep, since that month may have closed meanwhile. A sweep that did not
+    succeed keeps its start until one does.
 #}
 {% macro sweep_start(run, dataset, coverage) %}
     {% set day, lookback = modules.datetime.timedelta(days=1), outstage.lookback_start(run, dataset) %}
@@ -26,7 +35,8 @@
         dataset.sweep and coverage.swept_at and coverage.swept_at < [lookback, run.now - 2 * day] | min
     ) %}
     {% set month = outstage.midnight(coverage.swept_at if had_outage else run.now).replace(day=1) %}
-    {{ return([[lookback, (month - day).replace(day=1)] | min, coverage.covered_from or lookback] | max) }}
+    {% set starts = [lookback, (month - day).replace(day=1), coverage.owed_from if dataset.sweep] | select %}
+    {{ return([starts | min, coverage.covered_from or lookback] | max) }}
 {% endmacro %}
 
 {# The same, for a command that only asks how far back runs read. #}
@@ -43,7 +53,7 @@
 {% macro due_sweep(run, dataset, window, coverage) %}
     {% set gaps = window.open_gaps or [] %}
     {% set start = [outstage.sweep_start(run, dataset, coverage), window.start] | min %}
-    {% set is_due = window.must_sweep or not outstage.is_swept_today(run, coverage) %}
+    {% set is_due = window.must_sweep or coverage.owed_from or not outstage.is_swept_today(run, coverage) %}
     {% if not (dataset.sweep and (gaps or (is_due and start < window.start))) %} {{ return(none) }} {% endif %}
     {{ return({"start": start, "end": window.start, "gaps": gaps, "is_sweep": true, "is_full": window.is_full}) }}
 {% endmacro %}
@@ -57,9 +67,11 @@
     {% endif %}
     {% if period.is_sweep %}
         {% set aged = compared.tally | selectattr("outcome", "eq", "orphan_aged_out") | map(attribute="latest") %}
-        {% do next.update(swept_at=run.now, history_until=aged | first | default(none)) %}
-    {% elif dataset.sweep and not (period.end or sweep or outstage.is_swept_today(run, coverage)) %}
-        {% do next.update(swept_at=run.now) %}
+        {% do next.update(swept_at=run.now, owed_from=none, history_until=aged | first | default(none)) %}
+    {% elif sweep %} {% do next.update(owed_from=sweep.start) %}
+    {% elif dataset.sweep and not period.end %}
+        {% do next.update(owed_from=none) %}
+        {% do next.update(swept_at=run.now) if not outstage.is_swept_today(run, coverage) %}
     {% endif %}
     {{ return(next) }}
 {% endmacro %}

@@ -112,6 +112,8 @@ models:
         description: The start of what runs have read.
       - name: swept_at
         description: When the last successful sweep began.
+      - name: owed_from
+        description: The start of a sweep that is due and has not succeeded.
       - name: history_until
         description: The time of the newest event that had aged out of the view at that sweep.
 

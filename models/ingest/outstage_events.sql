@@ -5,6 +5,7 @@
     "outstage_orphaned_events",
     "outstage_waiting_orphans",
     "outstage_sweeps",
+    "outstage_windows",
     "outstage_ingest_results",
     "outstage_ledger",
     "outstage_providers",

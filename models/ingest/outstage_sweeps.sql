@@ -3,6 +3,7 @@
         "dataset": "text",
         "covered_from": "timestamp",
         "swept_at": "timestamp",
+        "owed_from": "timestamp",
         "history_until": "timestamp",
     },
     writer="ingest",

@@ -73,6 +73,26 @@ def test_it_names_each_kind_of_difference_and_its_commands_mend_them(project, hu
     }
 
 
+def test_its_commands_delete_only_what_it_reported_and_double_nothing(duck):
+    costs(duck, ("2026-03-04", 1, "old"), ("2026-03-05", 2, "b"), ("2026-03-05", 500, "c"), ("2026-03-03", 3, "stays"))
+    duck.configure({"m": duck.dataset()})
+    duck.run()
+    costs(duck, ("2026-03-04", 1, "it's new"), ("2026-03-03", 3, "stays"))
+    pass_time(duck, hours=2)
+
+    follow(duck, duck.command("reconcile", "m", "--label", "team=b", code=1).json["commands"])
+    assert duck.events("metric_value") == [(1,), (3,), (500,)]
+    narrowed = duck.command("reconcile", "m", "--label", "team=it's new", code=1).json
+    assert "would count twice" in narrowed["holds"][0] and "--accept" not in str(narrowed["commands"])
+
+
+def test_times_beyond_the_calendar_break_nothing(duck):
+    costs(duck, ("20260-01-01", 1, "core"), ("0044-03-15 (BC)", 1, "core"))
+    duck.configure({"m": duck.dataset()})
+    assert duck.cli("reconcile", "m", "--rows", code=1).stdout.count("missing") == 2
+    assert duck.run().codes == {"older_rows"}
+
+
 def test_it_advises_no_delete_of_a_views_history_and_names_a_bad_request(duck):
     costs(duck, ("2026-03-01 01:00:00", 1, "core"), ("2026-03-01 02:00:00", 2, "core"))
     duck.configure({"m": duck.dataset(orphans="delete")})

@@ -112,20 +112,21 @@ def test_a_held_sweep_lets_the_window_through_and_an_accepted_one_asks_no_more(p
 @pytest.mark.snowflake_too
 @pytest.mark.long
 def test_a_renamed_dataset_is_held_and_under_delete_takes_only_its_own_events_place(project, hub):
-    costs(project, ("2026-03-05", 1, "core"))
-    costs(project, ("2026-03-05", 9, "other"), table="retired")
+    costs(project, ("2026-03-04", 5, "core"), ("2026-03-05", 1, "core"))
+    costs(project, ("2026-03-05", 9, "core"), table="retired")
     deliver = hub.settings()
     project.configure({"old": project.dataset(deliver=deliver), "retired": project.dataset("retired", deliver=deliver)})
     project.run()
     pass_time(project, hours=2)
 
-    costs(project, ("2026-03-05", 2, "core"))
+    costs(project, ("2026-03-04", 5, "core"), ("2026-03-05", 2, "core"))
     project.configure({"new": project.dataset(deliver=deliver)})
     assert "The old dataset is old." in project.run(code=1).failures["new"]
     project.configure({"new": project.dataset(deliver=deliver, orphans="delete")})
-    project.run()
+    assert project.run(code=1).failures["new"].count("outstage delete retired") == 1
+    project.run("--accept", "new")
 
-    assert project.events("dataset, metric_value") == [("new", 2), ("retired", 9)]
+    assert project.events("dataset, metric_value") == [("new", 2), ("new", 5), ("retired", 9)]
     hub.assert_mirrors(project)
 
 
@@ -143,6 +144,43 @@ def test_a_view_that_keeps_only_recent_rows_loses_nothing(duck):
 
     assert duck.events("count(*)") == [(40,)]
     assert duck.db.sql("select distinct day(event_time) from {s}.outstage_orphaned_events") == [(25,)]
+
+
+def test_other_ways_to_change_a_rows_id_are_held_and_ordinary_changes_are_not(duck):
+    days = ["2026-03-04", "2026-03-05"]
+    changes = {
+        "local_days": ([(f"{day} 08:00:00", 5, "a") for day in days], [(day, 6, "a") for day in days]),
+        "hours_merged": ([(f"{days[0]} 0{n}:00:00", 10, "a") for n in range(4)], [(days[0], 40, "a")]),
+        "keys_of_labels": tuple([(days[0], n + 1, f"{team}{n}", f"{team}{n}") for n in range(20)] for team in "ab"),
+        "present_state": tuple([(f"{days[1]} {hour}:00:00", 1, f"t{n}") for n in range(20)] for hour in (12, 13)),
+        "left_and_corrected": ([(days[0], 1, "a"), (days[0], 2, "b")], [(days[0], 7, "b"), (days[1], 1, "a")]),
+    }
+    duck.configure({name: duck.dataset(name) for name in changes})
+    for turn in range(2):
+        for name, rows in changes.items():
+            costs(duck, *rows[turn], table=name)
+        failures = duck.run(code=turn).failures
+        pass_time(duck, hours=1)
+
+    assert sorted(failures) == ["hours_merged", "keys_of_labels", "local_days"]
+
+
+@pytest.mark.long
+def test_a_sweep_during_a_reload_or_a_held_one_at_the_months_end_loses_nothing(duck):
+    duck.now, recent = "2026-09-20T06:00:00Z", ("2026-09-20", 1, "core")
+    costs(duck, ("2026-09-01", 10, "old"), ("2026-09-02", 10, "old"), recent)
+    duck.configure({"m": duck.dataset()})
+    duck.run()
+    duck.now = "2026-10-15T06:00:00Z"
+    costs(duck, recent)
+    duck.run()
+
+    costs(duck, ("2026-09-01", 11, "new"), ("2026-09-02", 11, "new"), recent)
+    for duck.now in ("2026-10-31T06:00:00Z", "2026-11-01T06:00:00Z"):
+        assert list(duck.run(code=1).failures) == ["m/sweep"]
+    duck.configure({"m": duck.dataset(orphans="delete")})
+    duck.run()
+    assert duck.events("metric_value") == [(1,), (11,), (11,)]
 
 
 def test_reused_event_ids_are_held_unless_doits_rules_are_asked_for(duck):

@@ -33,8 +33,13 @@
 
 {# The machine's zone and locale are the defaults. What is right already is not set, since a profile may lock it. #}
 {% macro duckdb__outstage_plain_session() %}
-    {% set session, wanted = {"begin": [], "end": []}, {"TimeZone": "UTC", "Calendar": "gregorian"} %}
-    {% set current = outstage.fetch("select current_setting('TimeZone'), current_setting('Calendar')").rows[0] %}
+    {% set session = {"begin": [], "end": []} %}
+    {% set wanted = {
+        "TimeZone": "UTC", "Calendar": "gregorian", "default_order": "ASCENDING", "default_null_order": "NULLS_LAST"
+    } %}
+    {% set current = outstage.fetch(
+        "select current_setting('" ~ wanted | join("'), current_setting('") ~ "')"
+    ).rows[0] %}
     {% for name, value in zip(wanted, current) if value.removeprefix("Etc/") != wanted[name] %}
         {% do session.begin.append("set session " ~ name ~ " = " ~ outstage.literal(wanted[name])) %}
         {% do session.end.append("set session " ~ name ~ " = " ~ outstage.literal(value)) %}

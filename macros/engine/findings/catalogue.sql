@@ -64,9 +64,10 @@
             " more than half (orphans: delete)."],
         "displaced_events": ["hold", "rows seem to have changed their IDs, as after a renamed label or dataset, so"
             " {count:stored event} from {day} on would count twice. One is {example:id}.", "The old dataset is {old}.",
-            "Set outstage_datasets.{subject}.orphans to delete to replace such events, or to keep to have both."],
+            "Set outstage_datasets.{sure}.orphans to delete to replace such events, or to keep to have both.",
+            "Their values differ. If they are the same data, first remove them with outstage delete {unsure}."],
         "events_of_other_dataset": ["hold", "its rows replace {count:event} of the dataset {other}. An EVENT_ID is"
-            " unique across datasets, so give each its own prefix."],
+            " unique across datasets, so give each its own prefix, unless the rows have moved or it was renamed."],
         "reused_ids": ["hold", "its rows replace {count:event} with another time and other dimensions, as when a view"
             " numbers its rows anew. Give each row an EVENT_ID that stays its own, or drop that column."],
         "conflicting_duplicates": ["warning", "Dropped {count:conflicting duplicate}: the same ID as an earlier row,"

@@ -56,4 +56,11 @@
     )
 {%- endmacro %}
 
-{% macro contains(text, part) -%}(replace({{ text }}, {{ part }}, '') <> {{ text }}) {%- endmacro %}
+{# The nearest time that Python can hold, and add a day to. #}
+{% macro in_calendar(time) -%}
+    {%- set first = outstage.literal(modules.datetime.datetime(1, 1, 1)) -%}
+    {%- set last = outstage.literal(modules.datetime.datetime(9999, 12, 30)) -%}
+    case when {{ time }} < {{ first }} then {{ first }} when {{ time }} > {{ last }} then {{ last }} else {{ time }} end
+{%- endmacro %}
+
+{% macro contains(text, part) -%} (replace({{ text }}, {{ part }}, '') <> {{ text }}) {%- endmacro %}

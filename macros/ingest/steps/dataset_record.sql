@@ -16,7 +16,11 @@
         ) as of_datasets
     cross join
         (
-            select min(covered_from) as covered_from, min(swept_at) as swept_at, max(history_until) as history_until
+            select
+                min(covered_from) as covered_from,
+                min(swept_at) as swept_at,
+                min(owed_from) as owed_from,
+                max(history_until) as history_until
             from {{ sweeps }} as sweeps
             where {{ is_own }}
         ) as of_sweeps

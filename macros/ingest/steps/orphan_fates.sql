@@ -53,7 +53,9 @@
         false,
         true,
         false,
-        '{{ "orphan_deleted" if latest_due else "renamed" }}'
+        case
+            when displacement = 'doubtful' then 'renamed' else '{{ "orphan_deleted" if latest_due else "renamed" }}'
+        end
     from {{ renamed_events }} as renamed_events
 {% endmacro %}
 

@@ -1,8 +1,12 @@
 {#
-    The events of removed datasets that a row repeats under another ID: in its time, type and dimensions, and unless
-    this dataset `is_new`, in its value too. Those whose row is being added are displaced.
+    The events of removed datasets that a row repeats under another ID, in its time, type and dimensions. Those whose
+    row is being added are displaced.
+
+    Two datasets may share all that, so a rename shows by half of the rows having their events' values too. If
+    not, the events are `doubtful` while this dataset `is_new`, and left out afterwards.
 #}
 {% macro renamed_events(removed_events, outcomes, sets, is_new) %}
+    {% set content = ["event_time", "metric_type", "dimensions_hash"] %}
     with
         kept_rows as (
             select outcomes.*, sets.dimensions_hash
@@ -17,24 +21,40 @@
             where event_time in (select event_time from kept_rows) and event_id not in (select event_id from kept_rows)
         ),
 
-        hashes as ({{ outstage.dimension_hashes("candidates", ["event_id"]) }}),
+        hashed as (
+            select candidates.dataset, candidates.event_id, event_time, metric_type, metric_value, dimensions_hash
+            from candidates
+            inner join
+                ({{ outstage.dimension_hashes("candidates", ["event_id"]) }}) as hashes
+                on candidates.event_id = hashes.event_id
+        ),
 
-        {% set keys = ["event_time", "metric_type"] + ([] if is_new else ["metric_value"]) %}
         contents as (
-            select {{ keys | join(", ") }}, dimensions_hash, {{ outstage.any_row("outcome = 'inserted'") }} as is_added
+            select {{ content | join(", ") }}, {{ outstage.any_row("outcome = 'inserted'") }} as is_added
             from kept_rows
-            group by {{ keys | join(", ") }}, dimensions_hash
+            group by {{ content | join(", ") }}
+        ),
+
+        amounts as (select distinct {{ content | join(", ") }}, metric_value from kept_rows where metric_value <> 0),
+
+        repeated as (
+            select
+                hashed.dataset,
+                hashed.event_id,
+                hashed.event_time,
+                contents.is_added,
+                count(amounts.metric_value) over (partition by hashed.dataset) as equal_count,
+                count(*) over (partition by hashed.dataset) as repeated_count
+            from hashed
+            inner join contents on {{ outstage.agreeing("hashed", "contents", content) }}
+            left join amounts on {{ outstage.agreeing("hashed", "amounts", content + ["metric_value"]) }}
         )
 
     select distinct
-        candidates.dataset,
-        candidates.event_id,
-        candidates.event_time,
-        case when contents.is_added then 'replaced' end as displacement
-    from candidates
-    inner join hashes on candidates.event_id = hashes.event_id
-    inner join
-        contents
-        on {{ outstage.agreeing("candidates", "contents", keys) }}
-        and hashes.dimensions_hash = contents.dimensions_hash
+        dataset,
+        event_id,
+        event_time,
+        case when 2 * equal_count < repeated_count then 'doubtful' when is_added then 'replaced' end as displacement
+    from repeated
+    where {{ "true" if is_new else "2 * equal_count >= repeated_count" }}
 {% endmacro %}

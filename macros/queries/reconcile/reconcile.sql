@@ -29,11 +29,7 @@
     {% endset %}
     {% set view_start = outstage.find_view_start(run, compared.window) %}
 
-    {% set holds = outstage.dataset_test_holds(run, dataset) if counted else [] %}
-    {% if counted %}
-        {% set backfill = dict(compared.window, period={"start": start, "end": end or run.now}) %}
-        {% do holds.extend(outstage.judge_ingestion(run, dataset, dict(compared, window=backfill))) %}
-    {% endif %}
+    {% set holds = outstage.find_remaining_holds(run, dataset, compared, labels) if counted else [] %}
     {{ return({
         "start": start,
         "is_sending": true if is_sending else false,
@@ -43,9 +39,23 @@
             outstage.daily_totals(sides.valid, duplicates, sides.skipped, sides.events, undelivered)
         ),
         "differences": counted,
-        "holds": outstage.problems_among(holds),
+        "holds": holds,
         "rows": outstage.fetch(outstage.listed_rows(differences, duplicates, sides.skipped)).rows if with_rows else [],
     }) }}
+{% endmacro %}
+
+{# What would still hold the backfill, once the orphans that are reported have been deleted. #}
+{% macro find_remaining_holds(run, dataset, compared, labels) %}
+    {% set deleted = outstage.deletable_orphans(run, compared.fates, labels) %}
+    {% set fates = outstage.rows_where(
+        compared.fates,
+        "outcome <> 'orphan_aged_out' and event_id not in (select event_id from " ~ deleted ~ " as deleted)",
+    ) %}
+    {% set period = compared.window.period %}
+    {% set backfill = dict(compared.window, period={"start": period.start, "end": period.end or run.now}) %}
+    {% set findings = outstage.judge_ingestion(run, dataset, dict(compared, window=backfill, fates=fates)) %}
+    {% set holds = outstage.problems_among(outstage.dataset_test_holds(run, dataset) + findings) %}
+    {{ return(holds | rejectattr("code", "eq", "mass_deletion") | list) }}
 {% endmacro %}
 
 {% macro default_start(run, dataset) %}
@@ -70,7 +80,7 @@
 
     {% set has_labels = outstage.has_labels("labels", labels) %}
     {% set of_row = "set_id in (select set_id from {} as sets where {})".format(compared.sets, has_labels) %}
-    {% set of_event = "event_id in (select event_id from {} as events where {})".format(run.state.events, has_labels) %}
+    {% set of_event = outstage.has_labelled_event(run, labels) %}
     {% set skipped_texts = outstage.nested("select raw_labels as labels from " ~ sides.skipped ~ " as skipped") %}
     {% set texts = outstage.find_labelled_texts(run, skipped_texts, labels) %}
     {{ return({

@@ -32,7 +32,9 @@ from outstage.run.types import Deletion
     help="One event ID on each line, or a CSV with an event_id column.",
 )
 @period_options
-@click.option("--orphaned", is_flag=True, help="The events whose rows have left the view.")
+@click.option(
+    "--orphaned", is_flag=True, help="The events whose rows have left the view: those listed, or all of a period."
+)
 @click.option(
     "--label",
     "given_labels",
@@ -55,10 +57,13 @@ def delete(
     yes: bool,
 ) -> None:
     """Delete a dataset's events by ID, event time or label."""
-    if [bool(ids or ids_file), bool(start or end), orphaned, bool(given_labels)].count(True) != 1:
+    has_ids, has_period = bool(ids or ids_file), bool(start or end)
+    ways = [has_ids, True] if orphaned and has_period else [has_ids, has_period, orphaned, bool(given_labels)]
+    if ways.count(True) != 1:
         raise BadSetup("Choose the events in one way: --id or --ids-file, --from with --to, --orphaned, or --label.")
     labels = parse_labels(given_labels)
     period = parse_period(start, end) if start or end else None
+    erased_labels = [] if orphaned else labels
     id_file = IdFile(ids_file) if ids_file else None
 
     with open_for_writing(options) as session:
@@ -80,7 +85,7 @@ def delete(
 
         def work(run: Run, outcome: Outcome) -> None:
             if not deletion["refusal"] and (events or samples or deletion["returned"]):
-                finder.api.delete_events(dataset, deletion, labels)
+                finder.api.delete_events(dataset, deletion, erased_labels)
             part = new_part(
                 dataset,
                 deletion["refusal"],
@@ -88,7 +93,7 @@ def delete(
                 events_deleted=events,
                 unknown_ids=deletion["unknown_ids"],
             )
-            if labels:
+            if erased_labels:
                 part["samples_deleted"] = samples
             for warning in deletion["warnings"]:
                 add_warning(part, warning["code"], warning["message"])

@@ -46,7 +46,7 @@ def reconcile(
         reader = session.reader()
         session.require_sound_project()
         found = reader.api.reconcile(dataset, first, last, labels, with_rows)
-        document = reconciliation(session.datasets[dataset], found, last, with_rows)
+        document = reconciliation(dataset, found, last, labels, with_rows)
 
     if as_json:
         print_json(document)

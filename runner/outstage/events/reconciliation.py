@@ -1,15 +1,15 @@
 """Turns a comparison of the view, the events and the ledger into the document that `outstage reconcile` prints."""
 
 import math
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 
 from outstage.events.types import DifferenceCount, Reconciliation, Total
 from outstage.events.window import Period, backfill_command
-from outstage.run.clock import midnight, short_text
+from outstage.run.clock import short_text
 from outstage.run.session import Row
-from outstage.run.types import DatasetSettings
 
 # Each column of a day, as the kinds of total that it adds or takes away.
 COLUMNS = {
@@ -20,11 +20,11 @@ COLUMNS = {
     "acknowledged": {"events": 1, "undelivered": -1},
 }
 ROW_KEYS = ("reason", "event_id", "event_time", "metric_type", "row_value", "event_value")
-# The commands that follow the backfill delete the events that these holds are about.
-HOLDS_OF_ORPHANS = ("displaced_events", "new_orphans")
 
 
-def reconciliation(dataset: DatasetSettings, found: Reconciliation, end: datetime | None, with_rows: bool) -> Row:
+def reconciliation(
+    name: str, found: Reconciliation, end: datetime | None, labels: Sequence[tuple[str, str]], with_rows: bool
+) -> Row:
     reasons: Counter[str] = Counter()
     for difference in found["differences"]:
         reasons[difference["reason"]] += difference["row_count"]
@@ -34,7 +34,7 @@ def reconciliation(dataset: DatasetSettings, found: Reconciliation, end: datetim
     rows = [dict(zip(ROW_KEYS, map(_finite, row), strict=True)) for row in found["rows"]]
     return {
         "status": "Fail" if reasons else "Success",
-        "dataset": dataset["name"],
+        "dataset": name,
         "from": found["start"],
         "to": end,
         "is_sending": found["is_sending"],
@@ -43,8 +43,8 @@ def reconciliation(dataset: DatasetSettings, found: Reconciliation, end: datetim
         "days": list(_days(found)),
         "totals": [{"metric_type": kind, **_columns(totals, found["is_sending"])} for kind, totals in by_type.items()],
         "differences": dict(sorted(reasons.items())),
-        "holds": [hold["message"] for hold in found["holds"] if hold["code"] not in HOLDS_OF_ORPHANS],
-        "commands": list(_commands(dataset, found)),
+        "holds": [hold["message"] for hold in found["holds"]],
+        "commands": list(_commands(name, found, labels)),
         **({"rows": rows} if with_rows else {}),
     }
 
@@ -77,28 +77,28 @@ def _columns(totals: Sequence[Total], is_sending: bool) -> dict[str, Row | None]
     return columns if is_sending else {**columns, "acknowledged": None}
 
 
-def _commands(dataset: DatasetSettings, found: Reconciliation) -> Iterator[str]:
-    """In the order to run them. None deletes the history of a view that keeps only recent rows."""
-    name, differences = dataset["name"], found["differences"]
+def _commands(name: str, found: Reconciliation, labels: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """In the order to run them. The orphans go first, so that no row counts twice if a command is refused."""
+    differences = found["differences"]
+    if orphans := _span(differences, "orphaned", "renamed"):
+        period = f"--from {short_text(orphans.start)} --to {short_text(orphans.end)}"
+        narrowing = "".join(f" --label {shlex.quote(f'{key}={value}')}" for key, value in labels)
+        yield f"outstage delete {name} --orphaned {period}{narrowing}"
+    if unread := _span(differences, "missing", "changed"):
+        # A backfill would take a view's history for orphans, so what lies among that is left to the sweep.
+        history = _span(differences, "aged_out")
+        start = max(unread.start, history.end) if history else unread.start
+        if start < unread.end:
+            yield backfill_command(name, Period(start, unread.end))
     reasons = {difference["reason"] for difference in differences}
-    for old in sorted({difference["dataset"] for difference in differences if difference["reason"] == "renamed"}):
-        period = _span([difference for difference in differences if difference["dataset"] == old])
-        yield f"outstage delete {old} --from {short_text(period.start)} --to {short_text(period.end)}"
-    if unread := [each for each in differences if each["reason"] in ("missing", "changed", "orphaned")]:
-        period = _span(unread)
-        if "aged_out" in reasons and found["view_start"]:
-            period = period._replace(start=max(period.start, found["view_start"]))
-        codes = {hold["code"] for hold in found["holds"]}
-        yield backfill_command(name, period) + (f" --accept {name}" if codes and codes <= {*HOLDS_OF_ORPHANS} else "")
-    if "orphaned" in reasons and dataset["orphans"] != "delete":
-        yield f"outstage delete {name} --orphaned"
     if found["is_sending"] and "rejected" in reasons:
         yield f"outstage resend {name} --rejected"
     elif found["is_sending"] and reasons - {"aged_out", "row_skipped"}:
         yield f"outstage run {name}"
 
 
-def _span(differences: Sequence[DifferenceCount]) -> Period:
-    """The whole days that hold them."""
-    times = [time for each in differences for time in (each["first_time"], each["last_time"]) if time]
-    return Period(midnight(min(times)), midnight(min(max(times), datetime(9999, 12, 30))) + timedelta(days=1))
+def _span(differences: Sequence[DifferenceCount], *reasons: str) -> Period | None:
+    """The whole seconds that hold those with these reasons."""
+    chosen = [each for each in differences if each["reason"] in reasons]
+    times = [time.replace(microsecond=0) for each in chosen for time in (each["first_time"], each["last_time"]) if time]
+    return Period(min(times), max(times) + timedelta(seconds=1)) if times else None

@@ -19,7 +19,7 @@ REASONS = {
     "orphaned": "the view no longer has the event's row",
     "renamed": "a dataset that has left the settings has the event too",
     "row_skipped": "the event's row is now skipped. Mend the row, or delete the event by its ID",
-    "aged_out": "the event is older than all of the view's rows",
+    "aged_out": "the view no longer reaches back to the event",
     "unsent": "DataHub has not acknowledged the event",
     "rejected": "DataHub refused the event; outstage_rejected_events says why",
     "undeleted": "DataHub still has an event that was deleted here, of any day. A delete waits 90 minutes",

@@ -18,7 +18,6 @@ class DifferenceCount(TypedDict):
     """The day, type and times are None for a delete that is pending."""
 
     reason: str
-    dataset: str
     utc_day: date | None
     metric_type: str | None
     row_count: int

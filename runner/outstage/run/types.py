@@ -27,7 +27,6 @@ class DatasetSettings(TypedDict):
     lookback_days: int
     reread_days: int
     sweep: bool
-    orphans: str
     deliver: DeliverSettings | None
 
 

@@ -135,7 +135,7 @@ unit_tests:
         format: sql
         rows: |
           select event_id, timestamp '2026-03-01' + to_days(2 * day) as event_time, 'cost' as metric_type,
-            10.0::double as metric_value, event_id not like 'own%' as has_generated_id,
+            10.0::double as metric_value, event_id not like 'own%' as has_generated_id, timestamp '2026-04-01' as ingested_at,
             case when day >= 10 then json_object('k', 'v' || day) else json '{}' end as labels,
             json '{}' as project_labels, json '{}' as system_labels, json '{}' as fixed_dimensions
           from (values
@@ -152,9 +152,9 @@ unit_tests:
             (1, 0, 'inserted', 'cost', 3.0::double, null::double), (2, 0, 'inserted', 'usage', 10, null),
             (3, 0, 'inserted', 'cost', 10, null), (4, 0, 'inserted', 'cost', 3, null),
             (5, 0, 'inserted', 'cost', 10, null), (6, 0, 'inserted', 'cost', 10, null),
-            (6, 0, 'unchanged', 'cost', 10, 10), (7, 0, 'updated', 'cost', 10.3, 0.3), (8, 0, 'updated', 'cost', 10, 3),
-            (9, 0, 'inserted', 'cost', 10, null), (10, 0, 'inserted', 'cost', 10, null),
-            (11, -9, 'inserted', 'cost', 10, null), (12, 24, 'inserted', 'cost', 10, null)
+            (6, 0, 'unchanged', 'cost', 10, 10), (7, 0, 'updated', 'cost', 250000010.1, 250000000.1), (8, 0, 'updated', 'cost', 10, 3),
+            (9, 0, 'inserted', 'cost', 3, null), (10, 0, 'inserted', 'cost', 10, null),
+            (11, -9, 'inserted', 'cost', 3, null), (12, 24, 'inserted', 'cost', 10, null)
           ) as given(day, hours, outcome, metric_type, metric_value, stored_value)
       - input: ref('step_dimension_sets')
         format: sql
@@ -218,7 +218,7 @@ unit_tests:
         format: sql
         rows: |
           select 'usage' as dataset, 'e' || n as event_id, timestamp '2026-03-04' as event_time,
-            case when n < 19 then 'moved' end as displacement
+            case when n < 19 then 'moved' end as displacement, 'orphaned' as outcome
           from range(30) as given(n)
     expect:
       rows: []

@@ -4,5 +4,6 @@
     ref("step_skipped_events"),
     ref("outstage_orphaned_events"),
     ref("outstage_waiting_orphans"),
+    ref("step_identified_rows"),
     history,
 ) }}

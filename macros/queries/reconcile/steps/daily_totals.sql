@@ -2,7 +2,7 @@
 {% macro daily_totals(valid_rows, duplicate_rows, skipped_rows, events, undelivered) %}
     select
         kind,
-        cast(event_time as date) as utc_day,
+        cast({{ outstage.in_calendar("event_time") }} as date) as utc_day,
         metric_type,
         count(*) as row_count,
         coalesce(sum(cast(metric_value as double)), 0) as amount

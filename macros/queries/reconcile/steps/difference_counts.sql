@@ -2,12 +2,15 @@
 {% macro difference_counts(differences) %}
     select
         reason,
-        dataset,
         cast(event_time as date) as utc_day,
         metric_type,
         count(*) as row_count,
         min(event_time) as first_time,
         max(event_time) as last_time
-    from {{ differences }} as differences
-    group by 1, 2, 3, 4
+    from
+        (
+            select reason, metric_type, {{ outstage.in_calendar("event_time") }} as event_time
+            from {{ differences }} as differences
+        ) as dated
+    group by 1, 2, 3
 {% endmacro %}

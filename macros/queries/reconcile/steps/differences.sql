@@ -9,7 +9,7 @@
         metric_type,
         metric_value as row_value,
         stored_value as event_value
-    from {{ changes }} as changes
+    from {{ changes }} as changed_rows
 
     union all
 
@@ -31,6 +31,7 @@
         metric_value
     from {{ fates }} as fates
     inner join {{ events }} as events on fates.event_id = events.event_id
+    where coalesce(displacement, '') <> 'doubtful'
 
     union all
 
