@@ -98,7 +98,7 @@ CASES = [
 ]
 
 DAILY_CASES = [
-    Case("sweep", "A day's first run, which sweeps 1M rows", next_day, "First load", outstage_load),
+    Case("sweep", "A day's first run, which sweeps 1M rows", next_day),
     Case(
         "reconcile",
         "Reconciling 1M rows",

@@ -33,7 +33,7 @@
         state.events, outstage.is_removed(state.datasets, run.settings.datasets | list)
     ) %}
     {% set renamed = outstage.store(run, "renamed_events", outstage.renamed_events(
-        removed, compared.outcomes, compared.sets, not record.has_written
+        removed, compared.outcomes, compared.sets, not record.has_written or (period.end and not period.is_sweep)
     )) if record.has_removed_datasets else none %}
 
     {% set fates = outstage.store(run, "orphan_fates", outstage.orphan_fates(

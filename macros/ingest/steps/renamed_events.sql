@@ -2,10 +2,10 @@
     The events of removed datasets that a row repeats under another ID, in its time, type and dimensions. Those whose
     row is being added are displaced.
 
-    Two datasets may share all that, so a rename shows by half of the rows having their events' values too. If
-    not, the events are `doubtful` while this dataset `is_new`, and left out afterwards.
+    Two datasets may share all that, so a rename shows by half of the rows having their events' values too. If they do
+    not, the events are left out, or in a period that `may_be_unread` are `doubtful`.
 #}
-{% macro renamed_events(removed_events, outcomes, sets, is_new) %}
+{% macro renamed_events(removed_events, outcomes, sets, may_be_unread) %}
     {% set content = ["event_time", "metric_type", "dimensions_hash"] %}
     with
         kept_rows as (
@@ -56,5 +56,5 @@
         event_time,
         case when 2 * equal_count < repeated_count then 'doubtful' when is_added then 'replaced' end as displacement
     from repeated
-    where {{ "true" if is_new else "2 * equal_count >= repeated_count" }}
+    where 2 * equal_count >= repeated_count {% if may_be_unread %} or is_added {% endif %}
 {% endmacro %}
