@@ -153,6 +153,7 @@ def test_other_ways_to_change_a_rows_id_are_held_and_ordinary_changes_are_not(du
         "hours_merged": ([(f"{days[0]} 0{n}:00:00", 10, "a") for n in range(4)], [(days[0], 40, "a")]),
         "keys_of_labels": tuple([(days[0], n + 1, f"{team}{n}", f"{team}{n}") for n in range(20)] for team in "ab"),
         "present_state": tuple([(f"{days[1]} {hour}:00:00", 1, f"t{n}") for n in range(20)] for hour in (12, 13)),
+        "one_of_many": ([(days[0], n, f"t{n}") for n in range(1, 5)], [(days[0], 5, "t4")]),
         "left_and_corrected": ([(days[0], 1, "a"), (days[0], 2, "b")], [(days[0], 7, "b"), (days[1], 1, "a")]),
     }
     duck.configure({name: duck.dataset(name) for name in changes})

@@ -43,14 +43,30 @@
                 sum(metric_value) over (partition by day_start, metric_type),
                 count(*) over (partition by day_start, metric_type)
             from leaving
+        ),
+
+        gained as (
+            select distinct losses.event_id
+            from losses
+            inner join
+                gains
+                on {{ outstage.agreeing("losses", "gains", ["is_of_day", "event_time", "metric_type"]) }}
+                {# Sums of doubles are not exact. Nearly equal amounts share this number, which keeps the join on equality. #}
+                and round(100 * ln(abs(nullif(losses.amount, 0)))) = round(100 * ln(abs(nullif(gains.amount, 0))))
+            where abs(losses.amount - gains.amount) <= 1e-11 * gains.magnitude and gains.row_count < losses.event_count
+        ),
+
+        {# Among many corrections a few amounts agree by chance, so most of a moment's orphans must. #}
+        shares as (
+            select
+                gained.event_id,
+                count(gained.event_id) over (partition by event_time, metric_type) as gained_count,
+                count(*) over (partition by event_time, metric_type) as event_count
+            from leaving
+            left join gained on leaving.event_id = gained.event_id
         )
 
-    select losses.event_id
-    from losses
-    inner join
-        gains
-        on {{ outstage.agreeing("losses", "gains", ["is_of_day", "event_time", "metric_type"]) }}
-        {# Sums of doubles are not exact. Nearly equal amounts share this number, which keeps the join on equality. #}
-        and round(100 * ln(abs(nullif(losses.amount, 0)))) = round(100 * ln(abs(nullif(gains.amount, 0))))
-    where abs(losses.amount - gains.amount) <= 1e-11 * gains.magnitude and gains.row_count < losses.event_count
+    select event_id
+    from shares
+    where event_id is not null and 2 * gained_count >= event_count
 {% endmacro %}
