@@ -41,7 +41,7 @@ def test_the_printed_backfill_frees_a_schedule_stuck_above_max_rows(duck):
     assert row_counts(duck.command(*command.split()).part) == {"inserted": 8}
 
     result = duck.run()
-    assert row_counts(result.part) == {"unchanged": 1}
+    assert row_counts(result.parts["m"]) == {"unchanged": 1}
     assert result.updated == ["m"]
 
 

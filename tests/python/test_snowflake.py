@@ -30,7 +30,7 @@ def test_the_vendors_views_and_queries_run_as_written(emulated):
     sql(f"""create table my_database.my_schema.api_usage as select '{T}' as usage_date, 7 as call_count,
         'core' as team_name, 'prod' as env, 'p-1' as gcp_project, 'north' as cloud_region""")
     sql("use schema db_{s}.{s}")
-    emulated.configure({"api_usage": {}})
+    emulated.configure({"api_usage": {"orphans": "keep"}})
 
     sizes = {}
     for view in views:

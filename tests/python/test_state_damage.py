@@ -13,7 +13,7 @@ KEYED = "x__client_id text, x__timestamp time, cp__id int"
 DISPOSABLE = [
     f"outstage_{name}"
     for name in ("meta", "lease", "open_runs", "load_results", "skipped_rows", "orphaned_events", "waiting_orphans")
-] + ["outstage_row_counts", "outstage_alerts", "outstage_ingest_results"]
+] + ["outstage_row_counts", "outstage_alerts", "outstage_ingest_results", "outstage_sweeps"]
 DISTRIBUTION = [
     f"outstage_{n}" for n in ("workspaces", "workspace_tables", "objects", "object_versions", "fields", "slices")
 ]

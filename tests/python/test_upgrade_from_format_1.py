@@ -14,7 +14,7 @@ from harness.faults import Process
 from harness.releases import released
 
 # No run that finds nothing new may change these.
-SETTLED = ["events", "ledger", "rejected_events", "gaps", "datasets", "fields"]
+SETTLED = ["events", "ledger", "rejected_events", "datasets", "fields"]
 # These gain columns.
 SETTLED_COLUMNS = {
     "workspaces": "schema_name, client_id, reader_role, is_retired, created_schema",
@@ -81,7 +81,8 @@ def assert_opens_whole(project, hub, writer, before):
     assert (result.updated, hub.requests(), workspace_ddl(project)) == ([], [], [])
     assert what_must_last(project) == before
     assert project.db.sql("select format_version from {s}.outstage_meta") == [(3,)]
-    assert result.parts["m"]["warning_codes"] == ["orphaned_events", "gap"]
+    assert result.parts["m"]["warning_codes"] == ["orphaned_events"]
+    assert "m/sweep" in str(project.summaries("files")) and project.db.sql("select * from {s}.outstage_gaps") == []
     assert result.parts["m/delivery"]["events_set_aside"] == 1
 
 

@@ -1,10 +1,10 @@
--- Stands in for a metering service: 45 days of calls up to today, with the faults that real feeds have.
+-- Stands in for a metering service: 31 days of calls up to today, with the faults that real feeds have.
 {{ config(materialized="table") }}
 
 with
     days as (
         select cast({{ outstage.literal(outstage.clock()) }} as date) - cast(age as integer) as day, age
-        from range(45) as ages(age)
+        from range(31) as ages(age)
     ),
 
     readings as (
