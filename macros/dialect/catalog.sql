@@ -1,6 +1,6 @@
 {#
     "lower" or "upper": how the catalog spells a name that has no quotes. None if it keeps the name as it is.
-    `part` is database, schema or identifier, for dbt's quoting config.
+    `part` is database, schema or identifier, for dbt's quoting config, or workspace for a workspace's schema.
 #}
 {% macro name_case(part=none) %} {{ return(adapter.dispatch("outstage_name_case", "outstage")(part)) }} {% endmacro %}
 {% macro default__outstage_name_case(part) %} {{ return("lower") }} {% endmacro %}
@@ -18,6 +18,14 @@
     {{ return(adapter.dispatch("outstage_created_name", "outstage")(name, part)) }}
 {% endmacro %}
 {% macro default__outstage_created_name(name, part) %} {{ return(outstage.stored_name(name, part)) }} {% endmacro %}
+
+{# A schema's name in DDL. #}
+{% macro schema_sql(database, schema) %}
+    {{ return(adapter.dispatch("outstage_schema_sql", "outstage")(database, schema)) }}
+{% endmacro %}
+{% macro default__outstage_schema_sql(database, schema) %}
+    {{ return(outstage.qualified([database, schema])) }}
+{% endmacro %}
 
 {# Why this database cannot be read, if the engine's own answer would be just that it is empty. Otherwise none. #}
 {% macro missing_database(database) %}
@@ -58,12 +66,20 @@
 {% endmacro %}
 {% macro default__outstage_schemas_with_other_objects() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
 
-{# A relation's columns as name, sql, data_type and kind; none of them if it does not exist. #}
+{#
+    A relation's columns as name, sql, data_type and kind; none of them if it does not exist. An engine gives each as
+    [name, data_type], and a third item if it `needs_cast` to have that type.
+#}
 {% macro describe(relation, known_to_exist=false) %}
     {% set columns = [] %}
-    {% for name, data_type in adapter.dispatch("outstage_column_types", "outstage")(relation, known_to_exist) %}
-        {% set kind = outstage.type_kind(data_type) %}
-        {% do columns.append({"name": name, "sql": outstage.quoted(name), "data_type": data_type, "kind": kind}) %}
+    {% for column in adapter.dispatch("outstage_column_types", "outstage")(relation, known_to_exist) %}
+        {% do columns.append({
+            "name": column[0],
+            "sql": outstage.quoted(column[0]),
+            "data_type": column[1],
+            "kind": outstage.type_kind(column[1]),
+            "needs_cast": column[2] | default(false),
+        }) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

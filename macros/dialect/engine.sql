@@ -5,29 +5,35 @@
     This stands for a default where engines have no form in common.
 #}
 {% macro unknown_engine(arguments=none) %}
-    {% do outstage.fail("Outstage runs on DuckDB and Snowflake, not " ~ adapter.type() ~ ". Choose another target.") %}
+    {% do outstage.fail(
+        "Outstage does not run on " ~ adapter.type() ~ ". Choose a target on a warehouse that its README lists."
+    ) %}
 {% endmacro %}
 
 {#
     What the engine can do:
     types                    its name for each kind of column that Outstage stores
     table_options            what follows the name in CREATE TABLE
-    replacements             how a workspace's table or view, {}, is replaced by a select, {}, and keeps its grants
-    ungranted_replacements   the same, but every grant is lost
-    name_limit               the longest schema name, or none
+    name_limit               the most bytes in the name of a schema or a role, or none
     json_limit               the most characters of JSON rows in one statement, or none
     has_roles                whether it has grants
     unsendable_names         a pattern for the names that dbt cannot send in double quotes, or none
     barred_column_names      the names, in lowercase, that no column may have, even in quotes
-    has_transactional_ddl    whether many DDL statements can be one transaction
-    memory_schema            where temporary tables lie if they cost memory; none if they lie in an ordinary schema
-    needs_lease              whether two processes could write at once
+    ddl_per_transaction      how many tables one transaction may make, or none if DDL commits by itself
+    memory_schema            where work tables lie, and cost room until dropped; none if they lie in an ordinary schema
+    needs_lease              whether it lacks a lock that ends with its holder
     detached_query_seconds   how long a runner's query can outlive it
     schemas_per_catalog_read the most schemas that one read of the catalog names, or none if it can read them all
     schema_limit             the number of schemas in a database at which dbt stops, or none
 #}
 {% macro engine() %} {{ return(adapter.dispatch("outstage_engine", "outstage")()) }} {% endmacro %}
 {% macro default__outstage_engine() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
+
+{# Why Outstage cannot keep its promises with its state in this database, or none. #}
+{% macro unfit_target(database) %}
+    {{ return(adapter.dispatch("outstage_unfit_target", "outstage")(database)) }}
+{% endmacro %}
+{% macro default__outstage_unfit_target(database) %} {{ return(none) }} {% endmacro %}
 
 {# The statements that prepare a connection, and those that undo it before dbt's next model. #}
 {% macro session_statements(is_runner=false) %}
@@ -39,6 +45,18 @@
 {% macro plain_session() %} {{ return(adapter.dispatch("outstage_plain_session", "outstage")()) }} {% endmacro %}
 {% macro default__outstage_plain_session() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
 
+{#
+    Where no lease is needed: makes this session one of the writer's with this token, for as long as it lasts. Returns
+    the holder if that is another. By default a connection is the lock, as one to DuckDB's file is.
+#}
+{% macro try_lock(state, token, holder) %}
+    {{ return(adapter.dispatch("outstage_try_lock", "outstage")(state, token, holder)) }}
+{% endmacro %}
+{% macro default__outstage_try_lock(state, token, holder) %} {{ return(none) }} {% endmacro %}
+
+{% macro lock_holder(state) %} {{ return(adapter.dispatch("outstage_lock_holder", "outstage")(state)) }} {% endmacro %}
+{% macro default__outstage_lock_holder(state) %} {{ return(none) }} {% endmacro %}
+
 {# Where a lease is needed: ends the queries of another session. #}
 {% macro cancel_statement(session_id) %}
     {{ return(adapter.dispatch("outstage_cancel_statement", "outstage")(session_id)) }}
@@ -49,20 +67,6 @@
 {% macro session_id() %} {{ return(adapter.dispatch("outstage_session_id", "outstage")()) }} {% endmacro %}
 {% macro default__outstage_session_id() %} {{ return(none) }} {% endmacro %}
 
-{# The statements that take every grant on a schema, future ones too, from all but its owner and this session's role. #}
-{% macro schema_revokes(database, schema) %}
-    {{ return(adapter.dispatch("outstage_schema_revokes", "outstage")(database, schema)) }}
-{% endmacro %}
-{% macro default__outstage_schema_revokes(database, schema) %} {{ return([]) }} {% endmacro %}
-
 {# The statements that make the current schema current again, where CREATE SCHEMA changes it. #}
 {% macro schema_restorers() %} {{ return(adapter.dispatch("outstage_schema_restorers", "outstage")()) }} {% endmacro %}
 {% macro default__outstage_schema_restorers() %} {{ return([]) }} {% endmacro %}
-
-{# The statement that creates a table of the state, as state_table defines it, unless it exists. #}
-{% macro create_state_table(relation, definition) %}
-    {{ return(adapter.dispatch("outstage_create_state_table", "outstage")(relation, definition)) }}
-{% endmacro %}
-{% macro default__outstage_create_state_table(relation, definition) %}
-    {{ return(outstage.create_table(relation, outstage.initial_rows(definition))) }}
-{% endmacro %}

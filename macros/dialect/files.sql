@@ -7,3 +7,28 @@
     {{ return(adapter.dispatch("outstage_fetched_columns", "outstage")(columns)) }}
 {% endmacro %}
 {% macro default__outstage_fetched_columns() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
+
+{# fetched_columns by the first of `forms` whose pattern fits: [pattern, SQL, types], where {} is the column's own. #}
+{% macro columns_in_forms(columns, forms) %}
+    {% set fetched = [] %}
+    {% for column in columns %}
+        {% set own_type = column.data_type | upper %}
+        {% for pattern, form, types in forms if modules.re.match(pattern, own_type) %}
+            {% do fetched.append({
+                "name": column.name,
+                "sql": form.format(column.sql),
+                "types": types | map("replace", "{}", own_type.replace("NUMBER", "DECIMAL")) | list,
+            }) if loop.first %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(fetched) }}
+{% endmacro %}
+
+{#
+    A statement that streams a select's rows, each a number and `width` texts, as lines of {"cells": [...]}. None if the
+    engine has only a cursor.
+#}
+{% macro unload_statement(select, width) %}
+    {{ return(adapter.dispatch("outstage_unload_statement", "outstage")(select, width)) }}
+{% endmacro %}
+{% macro default__outstage_unload_statement(select, width) %} {{ return(none) }} {% endmacro %}

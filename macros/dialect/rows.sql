@@ -8,31 +8,14 @@
 {% macro default__outstage_row_hash() %} {{ outstage.unknown_engine(varargs) }} {% endmacro %}
 
 {#
-    How to number the rows of `source`, as two selects. `write` gives `columns`, to be stored in a table, and `read`
-    takes that table's name in place of {} and gives them with row_position, from 1, and row_rank.
-
-    Sorted by rank and then position, the rows follow `order` ([column, direction] pairs) and then scan order.
+    How to number rows from 1 in the order of their scan. `column` follows the select list that is stored in a table,
+    and `read` takes that table's name in place of {}. Together they give a further column, row_position.
 #}
-{% macro numbering(source, columns, order) %}
-    {{ return(adapter.dispatch("outstage_numbering", "outstage")(source, columns, order)) }}
-{% endmacro %}
-{% macro default__outstage_numbering(source, columns, order) %}
-    {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over ()")) }}
+{% macro numbering() %} {{ return(adapter.dispatch("outstage_numbering", "outstage")()) }} {% endmacro %}
+{% macro default__outstage_numbering() %}
+    {{ return({"column": ", row_number() over () as row_position", "read": "select * from {}"}) }}
 {% endmacro %}
 
-{# The numbering that works on any engine, given its expression for a row's place in the scan. #}
-{% macro sorted_numbering(source, columns, order, scan_position) %}
-    {% set write %}
-        select
-            {% if order %}
-                row_number() over (
-                    order by scanned.{{ order | map("join", " ") | join(", scanned.") }}, outstage_position
-                )
-            {% else %} outstage_position
-            {% endif %} as row_position,
-            0 as row_rank,
-            {{ columns }}
-        from (select *, {{ scan_position }} as outstage_position from {{ source }} as source_rows) as scanned
-    {% endset %}
-    {{ return({"write": write, "read": "select * from {}"}) }}
-{% endmacro %}
+{# Totals that are joined to every row, as a source that is not worked out again for each. #}
+{% macro once(source) %} {{ return(adapter.dispatch("outstage_once", "outstage")(source)) }} {% endmacro %}
+{% macro default__outstage_once(source) %} {{ return(source) }} {% endmacro %}

@@ -1,16 +1,16 @@
 {# The only way that a value enters SQL text. #}
 {% macro literal(value) %}
     {% if value is string %}
-        {% set text = value.replace("\x00", "") %}
+        {% set text = value.replace("\u0000", "") %}
         {# Engines differ only in escapes. A dispatch takes long enough to matter once for each workspace table. #}
         {% if "\\" in text or not text.isprintable() %}
             {{ return(adapter.dispatch("outstage_text_literal", "outstage")(text)) }}
         {% endif %}
         {{ return("'" ~ text.replace("'", "''") ~ "'") }}
     {% elif value is none %} {{ return("null") }}
-    {% elif value is number %} {{ return(value | string | lower) }}
+    {% elif value is number or value is boolean %} {{ return(value | string | lower) }}
     {% endif %}
-    {{ return(outstage.parsed_time("'" ~ value.isoformat(" ", "microseconds") ~ "'")) }}
+    {{ return(outstage.parsed_time("'" ~ (value.isoformat().replace("T", " ") ~ ".000000")[:26] ~ "'")) }}
 {% endmacro %}
 {% macro default__outstage_text_literal(text) %} {{ return("'" ~ text.replace("'", "''") ~ "'") }} {% endmacro %}
 

@@ -2,16 +2,18 @@
 {% macro type_kind(data_type) %}
     {% set kinds = [
         ["other", ".*\\]$"],
-        ["text", "VARCHAR|CHARACTER|TEXT|STRING|ENUM|UUID"],
-        ["integer", "U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$|(NUMBER|DECIMAL)\\(\\d+, ?0\\)|NUMBER$"],
-        ["number", "NUMBER|DECIMAL|DECFLOAT|FLOAT|DOUBLE|REAL|BIGNUM"],
+        ["text", "(VARCHAR|CHARACTER|TEXT|STRING|ENUM|UUID)\\b"],
+        ["integer", "U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$|(NUMBER|NUMERIC|DECIMAL)\\(\\d+, ?0\\)|NUMBER$"],
+        ["number", "NUMBER|NUMERIC|DECIMAL|DECFLOAT|FLOAT|DOUBLE|REAL|BIGNUM"],
         ["boolean", "BOOLEAN"],
-        ["zoned_timestamp", "TIMESTAMP( WITH TIME ZONE|_L?TZ)"],
-        ["timestamp", "TIMESTAMP|DATE"],
+        ["zoned_timestamp", "TIMESTAMP(\\S* WITH TIME ZONE|_L?TZ)"],
+        ["timestamp", "TIMESTAMP|DATE(TIME)?\\b"],
         ["object", "OBJECT|VARIANT|JSON|STRUCT|MAP"],
         ["null", '"?NULL'],
     ] %}
-    {% for kind, pattern in kinds if modules.re.match(pattern, data_type | upper) %} {{ return(kind) }} {% endfor %}
+    {% for kind, pattern in kinds if modules.re.match("(" ~ pattern ~ ")", data_type | upper) %}
+        {{ return(kind) }}
+    {% endfor %}
     {{ return("other") }}
 {% endmacro %}
 
@@ -43,12 +45,12 @@
         {% set expression = outstage.rfc3339(expression) %}
     {% endif %}
     {# Old text may be longer than the new column allows. #}
-    {% set is_text = column.kind == "text" and column.data_type.startswith("VARCHAR") %}
+    {% set is_text = column.kind == "text" and column.data_type.lower().startswith(("varchar", "character")) %}
     {{ return("cast(" ~ expression ~ " as " ~ ("varchar" if is_text else column.data_type) ~ ")") }}
 {% endmacro %}
 
 {# For a date or timestamp type that holds less than microseconds, the same without a zone. Otherwise none. #}
 {% macro coarse_time_type(data_type) %}
-    {% set is_coarse = modules.re.fullmatch("DATE|TIMESTAMP_M?S|TIMESTAMP_[LN]?TZ\\([0-5]\\)", data_type | upper) %}
-    {{ return(modules.re.sub("_L?TZ", "_NTZ", data_type | upper) if is_coarse else none) }}
+    {% set coarse = modules.re.match("(DATE$|TIMESTAMP_M?S$|TIMESTAMP(_[LN]?TZ)?\\([0-5]\\))", data_type | upper) %}
+    {{ return(modules.re.sub("_L?TZ", "_NTZ", coarse.group(0)) if coarse else none) }}
 {% endmacro %}

@@ -10,12 +10,18 @@
                     case
                         when raw_{{ column }} = 'null'
                         then '{}'
-                        when regexp_full_match(raw_{{ column }}, '{{ outstage.duckdb_plain_object_pattern(column) }}')
-                        then json_normalize(raw_{{ column }})
+                        {#- dbt 2 brings DuckDB 1.5, which lacks this function. #}
+                        {% if not outstage.is_dbt_2() %}
+                            when
+                                regexp_full_match(
+                                    raw_{{ column }}, '{{ outstage.duckdb_plain_object_pattern(column) }}'
+                                )
+                            then json_normalize(raw_{{ column }})
+                        {% endif %}
                         when try(json_type(raw_{{ column }})) = 'NULL'
                         then '{}'
                         when try(json_type(raw_{{ column }})) = 'OBJECT'
-                        then json_normalize({{ outstage.duckdb_object_of_strings(column) }})
+                        then {{ outstage.duckdb_object_of_strings(column) }}
                     end as {{ column }}
                 {% endfor %}
             from {{ source }}
@@ -74,7 +80,7 @@
 {% endmacro %}
 
 
-{# Any other object, rewritten without nulls and with each value as a string. A repeated key stays repeated. #}
+{# Any other object, sorted, without nulls and with each value as a string. A repeated key stays repeated. #}
 {% macro duckdb_object_of_strings(column) %}
     list_transform(
         [{{ outstage.numbers_marked("raw_" ~ column) }}],
@@ -82,14 +88,20 @@
             '{',
             array_to_string(
                 list_transform(
-                    list_filter(
-                        list_zip(json_keys(marked), json_extract_string(marked, '$.*')), lambda pair:pair[2] is not null
+                    list_sort(
+                        list_filter(
+                            list_zip(
+                                list_transform(
+                                    json_keys(marked),
+                                    lambda name:{{ outstage.exact_text(outstage.dimension_key(column, "name")) }}
+                                ),
+                                json_extract_string(marked, '$.*')
+                            ),
+                            lambda pair:pair[2] is not null
+                        ),
+                        'asc'
                     ),
-                    lambda pair:concat(
-                        to_json({{ outstage.dimension_key(column, "pair[1]") }}),
-                        ':',
-                        to_json({{ outstage.numbers_unmarked("pair[2]") }})
-                    )
+                    lambda pair:concat(to_json(pair[1]), ':', to_json({{ outstage.numbers_unmarked("pair[2]") }}))
                 ),
                 ','
             ),

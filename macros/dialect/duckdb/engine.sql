@@ -10,25 +10,46 @@
         "object": "json",
         "array": "json",
     } %}
-    {% set replacements = {"table": "create or replace table {} as {}", "view": "create or replace view {} as {}"} %}
     {# The file's lock admits one process at a time, so no lease is needed. #}
     {{ return({
         "types": types,
         "table_options": "",
-        "replacements": replacements,
-        "ungranted_replacements": replacements,
         "name_limit": none,
         "json_limit": none,
         "has_roles": false,
         "unsendable_names": none,
         "barred_column_names": [],
-        "has_transactional_ddl": true,
-        "memory_schema": "temp.main",
+        "ddl_per_transaction": 500,
+        "memory_schema": (outstage.duckdb_work_database() or "temp") ~ ".main",
         "needs_lease": false,
         "detached_query_seconds": 0,
         "schemas_per_catalog_read": none,
         "schema_limit": none,
     }) }}
+{% endmacro %}
+
+{% macro duckdb__outstage_unfit_target(database) %}
+    {% set kinds = outstage.fetch(
+        "select type from duckdb_databases() where type <> 'duckdb' and " ~ outstage.duckdb_is_in_database(database)
+    ).rows %}
+    {% set message = (
+        "Its state would lie in a {} database, where no lock admits one writer at a time. Use a DuckDB file."
+    ) %}
+    {{ return(message.format(kinds[0][0]) if kinds else none) }}
+{% endmacro %}
+
+{# dbt 2 gives each statement a new connection, so there a node's work tables lie in a database in memory. #}
+{% macro duckdb_work_database() %}
+    {{ return("outstage_work_" ~ local_md5(model.unique_id if model else "")[:8] if outstage.is_dbt_2() else none) }}
+{% endmacro %}
+
+{% macro duckdb__outstage_create_work_table(table, select) %}
+    {% set database = outstage.duckdb_work_database() %}
+    {% if not database %} {{ return(outstage.default__outstage_create_work_table(table, select)) }} {% endif %}
+    {{ return(
+        "attach if not exists ':memory:' as " ~ database ~ ";\n"
+        ~ outstage.create_table(table, select, "create or replace table")
+    ) }}
 {% endmacro %}
 
 {# The machine's zone and locale are the defaults. What is right already is not set, since a profile may lock it. #}

@@ -23,22 +23,9 @@
     {{ return("md5_number_lower(create_sort_key(" ~ values | join(order ~ ", ") ~ order ~ "))") }}
 {% endmacro %}
 
-{# Numbering or sorting would take one thread and most of the read's time, so the stored row's ID is its position. #}
-{% macro duckdb__outstage_numbering(source, columns, order) %}
-    {% set write %}
-        select
-            {% if order %}
-                create_sort_key(
-                    {% for column, direction in order %}
-                        source_rows.{{ column }}, '{{ direction }}'{{ "," if not loop.last }}
-                    {% endfor %}
-                )
-            {% else %} 0
-            {% endif %} as row_rank,
-            {{ columns }}
-        from {{ source }} as source_rows
-    {% endset %}
-    {{ return({"write": write, "read": "select rowid + 1 as row_position, * from {}"}) }}
+{# Numbering would take one thread and most of the read's time, so the stored row's ID is its position. #}
+{% macro duckdb__outstage_numbering() %}
+    {{ return({"column": "", "read": "select rowid + 1 as row_position, * from {}"}) }}
 {% endmacro %}
 
 {# A plain cast would make the 32-bit 19.99 into 19.989999771118164. #}

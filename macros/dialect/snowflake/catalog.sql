@@ -1,5 +1,5 @@
 {% macro snowflake__outstage_name_case(part) %}
-    {{ return(none if part and outstage.dbt_quotes(part) else "upper") }}
+    {{ return(none if part and outstage.dbt_quotes("schema" if part == "workspace" else part) else "upper") }}
 {% endmacro %}
 
 {# Any database's view lists all those of the account. #}

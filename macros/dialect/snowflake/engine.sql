@@ -12,21 +12,12 @@
     } %}
     {#
         table_options keeps an account's default collation off Outstage's tables. json_limit keeps a statement under
-        the advised 1 MB, even if escaping doubles the text. A workspace's table needs no backup, since a snapshot has
-        its rows. dbt-snowflake reads \" as an escape when it splits statements, and would take the rest of a name for
-        SQL.
+        the advised 1 MB, even if escaping doubles the text. dbt-snowflake reads \" as an escape when it splits
+        statements, and would take the rest of a name for SQL.
     #}
     {{ return({
         "types": types,
         "table_options": "default_ddl_collation = ''",
-        "replacements": {
-            "table": "create or replace transient table {} default_ddl_collation = '' copy grants as {}",
-            "view": "create or replace secure view {} copy grants as {}",
-        },
-        "ungranted_replacements": {
-            "table": "create or replace transient table {} default_ddl_collation = '' as {}",
-            "view": "create or replace secure view {} as {}",
-        },
         "name_limit": 255,
         "json_limit": 450000,
         "has_roles": true,
@@ -35,13 +26,36 @@
             "current_date", "current_role", "current_time", "current_timestamp", "current_user", "localtime",
             "localtimestamp",
         ],
-        "has_transactional_ddl": false,
+        "ddl_per_transaction": none,
         "memory_schema": none,
         "needs_lease": true,
         "detached_query_seconds": 300,
         "schemas_per_catalog_read": 500,
         "schema_limit": 10000,
     }) }}
+{% endmacro %}
+
+{# Under QUOTED_IDENTIFIERS_IGNORE_CASE even an alias in quotes comes back in capitals. #}
+{% macro snowflake__outstage_unfit_target(database) %}
+    {% set is_quoting = (
+        outstage.dbt_quotes("database") or outstage.dbt_quotes("schema") or outstage.dbt_quotes("identifier")
+    ) %}
+    {% set message = (
+        "QUOTED_IDENTIFIERS_IGNORE_CASE is set, so it would not find the tables that dbt names in quotes. Turn dbt's"
+        " quoting off, or set that parameter to false for this user."
+    ) %}
+    {{ return(message if is_quoting and outstage.fetch('select 1 as "probe"').given_names[0] != "probe" else none) }}
+{% endmacro %}
+
+{# A workspace's table needs no backup, since a snapshot has its rows. #}
+{% macro snowflake__outstage_replacement(kind, table, select, occasion) %}
+    {{ return("create or replace {} {}{}{} as {}".format(
+        "transient table" if kind == "table" else "secure view",
+        table,
+        " default_ddl_collation = ''" if kind == "table" else "",
+        "" if occasion == "handover" else " copy grants",
+        select or "select * from " ~ table ~ " where false",
+    )) }}
 {% endmacro %}
 
 {#

@@ -7,7 +7,7 @@
     {% set forms = [
         ["FLOAT|DOUBLE|REAL", "{}", ["DOUBLE"]],
         ["BOOLEAN", "{}", ["BOOLEAN"]],
-        ["NUMBER", "cast({} as varchar)", none],
+        ["NUMBER", "cast({} as varchar)", ["{}"]],
         ["DATE", "to_char(cast({} as date), 'YYYY-MM-DD')", ["DATE"]],
         ["TIMESTAMP_NTZ", moment, ["TIMESTAMP", "TIMESTAMP_NS", "VARCHAR"]],
         ["TIMESTAMP", moment.format("convert_timezone('UTC', {})") ~ " || 'Z'", ["TIMESTAMPTZ", "VARCHAR"]],
@@ -19,15 +19,5 @@
         ["GEO", "st_asewkt({})", ["VARCHAR"]],
         ["", "cast({} as varchar)", ["VARCHAR"]],
     ] %}
-    {% set fetched = [] %}
-    {% for column in columns %}
-        {% for pattern, form, types in forms if modules.re.match(pattern, column.data_type | upper) %}
-            {% do fetched.append({
-                "name": column.name,
-                "sql": form.format(column.sql),
-                "types": types or [column.data_type | upper | replace("NUMBER", "DECIMAL")],
-            }) if loop.first %}
-        {% endfor %}
-    {% endfor %}
-    {{ return(fetched) }}
+    {{ return(outstage.columns_in_forms(columns, forms)) }}
 {% endmacro %}

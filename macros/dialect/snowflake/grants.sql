@@ -1,3 +1,15 @@
+{% macro snowflake__outstage_access_statements(verb, kind, name, reader_kind, reader) %}
+    {{ return(["{} {} on {} {} {} {} {}".format(
+        verb,
+        "usage" if kind in ("database", "schema") else "select",
+        kind,
+        name,
+        "to" if verb == "grant" else "from",
+        reader_kind,
+        outstage.quoted(reader),
+    )]) }}
+{% endmacro %}
+
 {% macro snowflake__outstage_schema_revokes(database, schema) %}
     {% set name, revokes = outstage.qualified([database, schema]), [] %}
     {% for grant in outstage.query("show future grants in schema " ~ name) %}

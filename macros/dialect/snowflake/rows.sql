@@ -18,13 +18,13 @@
     ] %}
     {% set values = [] %}
     {% for column in columns %}
-        {% for pattern, form in forms if modules.re.match(pattern, column.data_type | upper) %}
+        {% for pattern, form in forms if modules.re.match("(" ~ pattern ~ ")", column.data_type | upper) %}
             {% if loop.first %} {% do values.append(form.format(qualifier ~ column.sql)) %} {% endif %}
         {% endfor %}
     {% endfor %}
     {{ return("hash(" ~ (values | join(", ") or "0") ~ ")") }}
 {% endmacro %}
 
-{% macro snowflake__outstage_numbering(source, columns, order) %}
-    {{ return(outstage.sorted_numbering(source, columns, order, "row_number() over (order by seq8())")) }}
+{% macro snowflake__outstage_numbering() %}
+    {{ return({"column": ", row_number() over (order by seq8()) as row_position", "read": "select * from {}"}) }}
 {% endmacro %}
