@@ -1,20 +1,21 @@
--- A metrics view over a FOCUS billing export, for DuckDB and Snowflake, whose total is the export's BilledCost.
+-- A metrics view over a FOCUS billing export, for any of Outstage's warehouses, whose total is the export's BilledCost.
 -- Outstage keeps only the first of the rows that share a time and dimensions, so this adds up such lines.
 {% set focus = source("billing", "focus") %}
+{% set column = outstage.columns_of(focus) %}
 with
     charges as (
         select
             {{ outstage.utc_column(focus, "ChargePeriodStart") }} as event_time,
             -- A sum of decimals is the same in any order.
-            cast(billedcost as decimal(38, 15)) as billed_cost,
-            billingcurrency as billing_currency,
+            cast({{ column.billedcost }} as decimal(38, 15)) as billed_cost,
+            {{ column.billingcurrency }} as billing_currency,
             {{ outstage.json_column(focus, "Tags") }} as labels,
-            chargecategory,
-            subaccountid,
-            servicename,
-            regionid,
-            skuid,
-            resourceid
+            {{ column.chargecategory }} as chargecategory,
+            {{ column.subaccountid }} as subaccountid,
+            {{ column.servicename }} as servicename,
+            {{ column.regionid }} as regionid,
+            {{ column.skuid }} as skuid,
+            {{ column.resourceid }} as resourceid
         from {{ focus }}
     ),
 
@@ -24,7 +25,7 @@ with
 select
     event_time,
     'cost' as metric_type,
-    cast(sum(billed_cost) as double) as metric_value,
+    cast(sum(billed_cost) as double precision) as metric_value,
     min(charges.labels) as labels,
     {{
         outstage.json_object(

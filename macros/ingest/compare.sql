@@ -1,7 +1,6 @@
 {#
     Sets a period of the view beside the events, and writes only work tables. Returns the `window` that was read, and:
-    checked     its rows, each with its skip_reason
-    sets        their dimensions
+    sets        its rows' dimensions
     duplicates  the rows that come after the first with their ID
     outcomes    what would happen to each valid row
     fates       what would happen to each event that has lost its row
@@ -14,22 +13,23 @@
     {% set compared = dict(outstage.identify(run, dataset, window), window=window) %}
     {% set identified, sets, events = compared.identified, compared.sets, run.state.events %}
 
-    {% set duplicates = outstage.store(run, "duplicate_rows", outstage.duplicate_rows(identified, window.rows, sets)) %}
+    {% set duplicates = outstage.store(
+        run, "duplicate_rows", outstage.duplicate_rows(identified, sets, outstage.ranks_of(dataset))
+    ) %}
     {% set candidates = events if window.has_own_ids else outstage.nested(outstage.matchable_events(events, period)) %}
     {% set matches = outstage.store(
         run, "matched_rows", outstage.matched_rows(identified, sets, candidates, dataset.name)
     ) %}
     {% set outcomes = outstage.nested(outstage.row_outcomes(identified, duplicates, matches)) %}
     {% set orphans = outstage.store(run, "orphans", outstage.orphans(events, identified, dataset.name, period)) %}
-    {% set tally = outstage.query(outstage.outcome_tally(outcomes, compared.checked, orphans)) %}
+    {% set tally = outstage.query(outstage.outcome_tally(outcomes, window.rows, orphans)) %}
     {% do compared.update(duplicates=duplicates, outcomes=outcomes, tally=tally) %}
     {{ return(dict(compared, **outstage.find_fates(run, dataset, compared, orphans))) }}
 {% endmacro %}
 
 {# Checks the dimensions of the window's rows, and gives each valid row its event ID. #}
 {% macro identify(run, dataset, window) %}
-    {% set checked = outstage.nested(outstage.checked_rows(window.rows)) %}
-    {% set valid = outstage.rows_where(checked, "skip_reason is null") %}
+    {% set valid = outstage.rows_where(window.rows, "skip_reason is null") %}
     {% set texts = outstage.store(run, "dimension_texts", outstage.dimension_texts(valid)) %}
     {% set sets = outstage.store_sets(run, "dimension_sets", texts, window.dimensions, window.is_wide) %}
     {% do outstage.fail_on(
@@ -37,9 +37,9 @@
     ) %}
 
     {% set id_prefix = outstage.id_prefix([run.settings.account_id, dataset.name, dataset.warehouse_source]) %}
-    {% set identified = outstage.store(
-        run, "identified_rows", outstage.identified_rows(checked, texts, sets, id_prefix)
-    ) %}
+    {% set identified = outstage.store(run, "identified_rows", outstage.identified_rows(
+        window.rows, texts, sets, id_prefix, outstage.ranks_of(dataset)
+    )) %}
     {% do outstage.drop_work_tables(run, ["dimension_texts"]) %}
-    {{ return({"checked": checked, "sets": sets, "identified": identified}) }}
+    {{ return({"sets": sets, "identified": identified}) }}
 {% endmacro %}

@@ -11,7 +11,7 @@
         {{ return([expire]) }}
     {% endif %}
     {% set samples = outstage.store(
-        run, "skipped_samples", outstage.skipped_samples(compared.checked, compared.duplicates)
+        run, "skipped_samples", outstage.skipped_samples(compared.window.rows, compared.duplicates)
     ) %}
     {% set stamped %}
         select

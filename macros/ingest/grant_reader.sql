@@ -1,8 +1,8 @@
 {% macro grant_metrics_reader(role, dataset=none, relation=none, warehouse=none, apply=false) %}
     {% set datasets = outstage.settings().datasets %}
     {% set is_own_warehouse, warehouse = not warehouse, warehouse or target.warehouse %}
-    {% if not outstage.engine().has_roles %}
-        {% do outstage.fail("Grants need a Snowflake target: DuckDB has no roles.") %}
+    {% if not target.warehouse %}
+        {% do outstage.fail("Grants need a Snowflake target, since DoiT reads a view only there.") %}
     {% elif dataset and dataset not in datasets %}
         {% do outstage.fail("There is no dataset " ~ dataset ~ ". Choose from: " ~ datasets | join(", ") ~ ".") %}
     {% elif outstage.name_parts(role) | length != 1 or outstage.name_parts(warehouse or "") | length != 1 %}

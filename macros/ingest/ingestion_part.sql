@@ -1,6 +1,6 @@
 {# A tally is the rows of outcome_tally, and the orphans counted by their fates. #}
 {% macro tallied(tally, outcomes, measure="row_count") %}
-    {{ return(tally | selectattr("outcome", "in", outcomes) | sum(attribute=measure) | int) }}
+    {{ return(tally | selectattr("outcome", "in", outcomes) | map(attribute=measure) | sum | int) }}
 {% endmacro %}
 
 {% macro tally_columns() %}
@@ -11,7 +11,7 @@
 {% macro tallied_amounts(tally, outcomes) %}
     {% set amounts, duplicates = {}, tally | selectattr("outcome", "in", outcomes) %}
     {% for metric_type, groups in (duplicates | groupby("metric_type", case_sensitive=true))[:100] %}
-        {% set amount = groups | sum(attribute="amount") %}
+        {% set amount = groups | map(attribute="amount") | sum %}
         {% do amounts.update({metric_type: amount if amount - amount == 0 else none}) %}
     {% endfor %}
     {{ return(amounts) }}
@@ -21,7 +21,7 @@
 {% macro amounts_text(amounts) %}
     {% set texts = [] %}
     {% for metric_type, amount in amounts.items() if amount is not none %}
-        {% do texts.append("{} {:,.13g}".format(metric_type[:80], amount)) %}
+        {% do texts.append(metric_type[:80] ~ " " ~ outstage.number_text(amount, ",.13g")) %}
     {% endfor %}
     {{ return(texts[:10] | join(", ") ~ (" and more" if texts[10:] else "")) }}
 {% endmacro %}
@@ -35,11 +35,12 @@
     {% endfor %}
     {# A build, backfill or delete since the last summary is a change too. #}
     {% set has_earlier_change = window.record.has_unreported_change and not period.end %}
+    {% set starts = [period.start] + (period.gaps or []) | map("first") | list %}
     {% set part = dict(
         outstage.new_part(name),
         updated=has_earlier_change or outstage.tallied(tally, ["inserted", "updated", "orphan_deleted"]) > 0,
         file_size_bytes=outstage.tallied(tally, ["inserted", "updated"], "byte_count"),
-        window_start=outstage.time_text(([period.start] + (period.gaps or []) | map("first") | list) | min),
+        window_start=outstage.time_text(outstage.in_order(starts)[0]),
         rows_read=window.row_count,
         rows_inserted=outstage.tallied(tally, ["inserted"]),
         rows_updated=outstage.tallied(tally, ["updated"]),

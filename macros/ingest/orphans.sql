@@ -57,7 +57,7 @@
     ) %}
         {{ return(outstage.no_rows({"event_id": "text"})) }}
     {% endif %}
-    {% set skipped, window = outstage.rows_where(compared.checked, "skip_reason is not null"), compared.window %}
+    {% set skipped, window = outstage.rows_where(compared.window.rows, "skip_reason is not null"), compared.window %}
     {% set texts = outstage.store(run, "skipped_texts", outstage.dimension_texts(skipped)) %}
     {% set sets = outstage.store_sets(run, "skipped_sets", texts, window.dimensions, window.is_wide) %}
     {{ return(outstage.nested(outstage.skipped_events(orphans, run.state.events, skipped, texts, sets))) }}

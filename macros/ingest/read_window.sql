@@ -23,23 +23,39 @@
     {{ return(none if period.end or period.is_inquiry else dataset.max_rows) }}
 {% endmacro %}
 
-{# Stores the rows, so that every later step sees the same ones in the same order. #}
+{# Stores the rows with their skip_reason and ranks, so that every later step sees the same ones in the same order. #}
 {% macro read_rows(run, dataset, view, period, wanted_ids) %}
-    {% set order, limit = [], outstage.row_limit(dataset, period) %}
-    {% for term in outstage.sort_terms(dataset.order_by or "") %}
-        {% do order.append([view.columns[term.column | lower].sql, term.order]) %}
-    {% endfor %}
+    {% set limit, numbering = outstage.row_limit(dataset, period), outstage.numbering() %}
     {% set source = outstage.period_rows(view.relation, view.columns, period, limit and limit + 1, wanted_ids) %}
-    {% set numbering = outstage.numbering(outstage.nested(source), outstage.typed_view_columns(view.columns), order) %}
-    {% set table = outstage.in_plain_session(run, outstage.store, [run, "window_rows", numbering.write]) %}
+    {% set typed %}
+        select
+            {{ outstage.typed_view_columns(view.columns) }}
+            {% for name, term in outstage.ranks_of(dataset).items() %}
+                , {{ outstage.comparable(view.columns[term.column | lower], "source_rows") }} as {{ name }}
+            {% endfor %}
+            {{ numbering.column }}
+        from ({{ source }}) as source_rows
+    {% endset %}
+    {% set table = outstage.work_table(run, "window_rows") %}
+    {% do outstage.in_plain_session(
+        run, outstage.send, outstage.create_work_table(table, outstage.checked_rows(outstage.nested(typed)))
+    ) %}
     {{ return(outstage.nested(numbering.read.format(table))) }}
 {% endmacro %}
 
-{# Calls a macro that reads the view. The view's own SQL may turn a time into text, which then is part of an ID. #}
-{% macro in_plain_session(run, action, arguments) %}
+{# The terms of a dataset's order_by, by the name under which its rows carry each. #}
+{% macro ranks_of(dataset) %}
+    {% set ranks = {} %}
+    {% for term in outstage.sort_terms(dataset.order_by or "") %}
+        {% do ranks.update({"rank_" ~ loop.index: term}) %}
+    {% endfor %}
+    {{ return(ranks) }}
+{% endmacro %}
+
+{# Calls a macro with SQL that reads the view. The view may turn a time into text, which then is part of an ID. #}
+{% macro in_plain_session(run, action, sql) %}
     {% set session = outstage.plain_session() %}
-    {% do outstage.send_each(session.begin) %}
-    {% set read = outstage.attempt(run, action, arguments) %}
+    {% set read = outstage.attempt(run, action, [(session.begin + [sql]) | join(";\n")]) %}
     {% do outstage.send_each(session.end) %}
     {{ outstage.fail(read.error) if read.error else return(read.result) }}
 {% endmacro %}
@@ -47,7 +63,7 @@
 {# The `first_time` of the whole view, and the `row_count` of its rows before the window's period. #}
 {% macro find_view_start(run, window) %}
     {% set select = outstage.view_start(window.view.relation, window.view.columns.event_time, window.period.start) %}
-    {{ return(outstage.in_plain_session(run, outstage.query, [select])[0]) }}
+    {{ return(outstage.in_plain_session(run, outstage.query, select)[0]) }}
 {% endmacro %}
 
 {% macro record_of(run, dataset) %}
@@ -63,10 +79,12 @@
     {% set found = outstage.query(outstage.window_counts(rows, record, straddling))[0] %}
     {% if found.row_count > (outstage.row_limit(dataset, period) or found.row_count) %}
         {% set message = (
-            "Dataset {0}: the window holds more than max_rows ({1:,}) rows, so nothing was changed."
+            "Dataset {0}: the window holds more than max_rows ({1}) rows, so nothing was changed."
             ~ " Raise max_rows, or read it once without a limit: outstage backfill {0} --from {2} --to now"
         ) %}
-        {% do outstage.fail(message.format(dataset.name, dataset.max_rows, period.start.date())) %}
+        {% do outstage.fail(
+            message.format(dataset.name, outstage.number_text(dataset.max_rows), period.start.date())
+        ) %}
     {% endif %}
     {{ return({
         "view": view,

@@ -32,11 +32,11 @@
 {% macro sweep_start(run, dataset, coverage) %}
     {% set day, lookback = modules.datetime.timedelta(days=1), outstage.lookback_start(run, dataset) %}
     {% set had_outage = (
-        dataset.sweep and coverage.swept_at and coverage.swept_at < [lookback, run.now - 2 * day] | min
+        dataset.sweep and coverage.swept_at and coverage.swept_at < lookback and coverage.swept_at < run.now - day - day
     ) %}
     {% set month = outstage.midnight(coverage.swept_at if had_outage else run.now).replace(day=1) %}
-    {% set starts = [lookback, (month - day).replace(day=1), coverage.owed_from if dataset.sweep] | select %}
-    {{ return([starts | min, coverage.covered_from or lookback] | max) }}
+    {% set starts = [lookback, (month - day).replace(day=1), coverage.owed_from if dataset.sweep] %}
+    {{ return(outstage.in_order([outstage.in_order(starts)[0], coverage.covered_from or lookback]) | last) }}
 {% endmacro %}
 
 {# The same, for a command that only asks how far back runs read. #}
@@ -52,7 +52,7 @@
 {# The period to sweep after this window, or none. The runner gives a window its `open_gaps` and `must_sweep`. #}
 {% macro due_sweep(run, dataset, window, coverage) %}
     {% set gaps = window.open_gaps or [] %}
-    {% set start = [outstage.sweep_start(run, dataset, coverage), window.start] | min %}
+    {% set start = outstage.in_order([outstage.sweep_start(run, dataset, coverage), window.start])[0] %}
     {% set is_due = window.must_sweep or coverage.owed_from or not outstage.is_swept_today(run, coverage) %}
     {% if not (dataset.sweep and (gaps or (is_due and start < window.start))) %} {{ return(none) }} {% endif %}
     {{ return({"start": start, "end": window.start, "gaps": gaps, "is_sweep": true, "is_full": window.is_full}) }}
@@ -63,11 +63,11 @@
     {% set period, next = compared.window.period, dict(coverage) %}
     {% set covered_from = coverage.covered_from or period.start %}
     {% if not period.end or period.end >= covered_from %}
-        {% do next.update(covered_from=[covered_from, period.start] | min) %}
+        {% do next.update(covered_from=outstage.in_order([covered_from, period.start])[0]) %}
     {% endif %}
     {% if period.is_sweep %}
         {% set aged = compared.tally | selectattr("outcome", "eq", "orphan_aged_out") | map(attribute="latest") %}
-        {% do next.update(swept_at=run.now, owed_from=none, history_until=aged | first | default(none)) %}
+        {% do next.update(swept_at=run.now, owed_from=none, history_until=aged | first or none) %}
     {% elif sweep %} {% do next.update(owed_from=sweep.start) %}
     {% elif dataset.sweep and not period.end %}
         {% do next.update(owed_from=none) %}
@@ -77,7 +77,7 @@
 {% endmacro %}
 
 {% macro write_coverage(run, dataset, record, coverage) %}
-    {% if dict(record, **coverage) == record %} {{ return([]) }} {% endif %}
+    {% if dict(record, **coverage) | string == record | string %} {{ return([]) }} {% endif %}
     {{ return([
         outstage.delete_where(run.state.sweeps, outstage.matching({"dataset": dataset.name})),
         outstage.insert_values(run.state.sweeps, [dict(coverage, dataset=dataset.name)]),

@@ -21,7 +21,7 @@
         {% set remove_replaced %}
             delete from {{ run.state.events }}
             where
-                event_time >= {{ outstage.literal(updates | map(attribute="oldest_stored") | min) }}
+                event_time >= {{ outstage.literal(outstage.in_order(updates | map(attribute="oldest_stored"))[0]) }}
                 and event_id in (select event_id from {{ compared.outcomes }} as outcomes where outcome = 'updated')
         {% endset %}
         {% do statements.append(remove_replaced) %}

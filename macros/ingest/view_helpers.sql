@@ -19,6 +19,12 @@
     ) }}
 {% endmacro %}
 
+{# Each column's name as SQL must spell it, by that name in lowercase. #}
+{% macro columns_of(relation) %}
+    {% set columns = outstage.describe(relation) if execute else [] %}
+    {{ return(dict(zip(columns | map(attribute="name") | map("lower"), columns | map(attribute="sql")))) }}
+{% endmacro %}
+
 {% macro described_column(relation, name) %}
     {% for column in outstage.describe(relation) if column.name | lower == name | lower %}
         {{ return(column) }}

@@ -16,5 +16,6 @@
     columns=outstage.event_columns(),
     writer="ingest",
     hash_columns=["event_id"],
+    sought_by=["event_time"],
     job="ingest_in_build",
 ) }}

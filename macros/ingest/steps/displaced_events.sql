@@ -49,7 +49,7 @@
             inner join added_amounts on {{ outstage.agreeing("departed", "added_amounts", moment + ["metric_value"]) }}
         ),
 
-        others as (select * from departed where not is_listed and event_id not in (select event_id from replaced))
+        others as (select * from departed where not is_listed and {{ outstage.is_absent("departed", "replaced") }})
 
     select event_id, max(displacement) as displacement
     from

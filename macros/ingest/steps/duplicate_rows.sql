@@ -1,5 +1,7 @@
-{# The rows that come after the first with their ID. #}
-{% macro duplicate_rows(identified_rows, window_rows, sets) %}
+{# The rows that come after the first with their ID. See ranks_of. #}
+{% macro duplicate_rows(identified_rows, sets, ranks) %}
+    {% set order = [] %}
+    {% for name, term in ranks.items() %} {% do order.append(name ~ " " ~ term.order) %} {% endfor %}
     with
         {# Numbers group faster than IDs. A row whose ID only shares a hash is its own first, and drops out below. #}
         repeated_hashes as (
@@ -10,21 +12,13 @@
         ),
 
         contenders as (
-            select
-                window_rows.row_rank,
-                identified_rows.row_position,
-                identified_rows.event_id,
-                identified_rows.event_time,
-                identified_rows.metric_type,
-                identified_rows.metric_value,
-                sets.dimensions_hash
+            select identified_rows.*, sets.dimensions_hash
             from {{ identified_rows }} as identified_rows
-            inner join {{ window_rows }} as window_rows on identified_rows.row_position = window_rows.row_position
             inner join {{ sets }} as sets on identified_rows.set_id = sets.set_id
             where {{ outstage.quick_hash("identified_rows.event_id") }} in (select id_hash from repeated_hashes)
         ),
 
-        firsts as ({{ outstage.first_rows("contenders", "event_id", "row_rank asc, row_position asc") }})
+        firsts as ({{ outstage.first_rows("contenders", "event_id", (order + ["row_position asc"]) | join(", ")) }})
 
     select
         contenders.row_position,

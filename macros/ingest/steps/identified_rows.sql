@@ -1,9 +1,10 @@
 {# Each valid row with its event ID. `id_prefix` holds the ID's account, dataset and source fields. #}
-{% macro identified_rows(checked_rows, texts, sets, id_prefix) %}
+{% macro identified_rows(checked_rows, texts, sets, id_prefix, ranks=[]) %}
     with
         valid_rows as (
             select
                 checked_rows.row_position,
+                {% for name in ranks %} checked_rows.{{ name }}, {% endfor %}
                 checked_rows.own_id,
                 checked_rows.event_time,
                 cast({{ outstage.epoch_microseconds("checked_rows.event_time") }} as varchar) as microseconds,
@@ -22,6 +23,7 @@
 
     select
         row_position,
+        {% for name in ranks %} {{ name }}, {% endfor %}
         coalesce(
             own_id,
             {{ outstage.sha256(

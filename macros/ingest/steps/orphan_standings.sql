@@ -40,5 +40,5 @@
             and (marked.event_time < {{ outstage.literal(history.view_start) }} or ({{ was_history }} and not is_back))
         {% endif %} as has_aged_out
     from marked
-    cross join past
+    cross join {{ outstage.once("past") }} as past
 {% endmacro %}

@@ -9,7 +9,7 @@
         sum(byte_count) as byte_count,
         min(stored_time) as oldest_stored,
         count(case when is_other_row then 1 end) as other_rows,
-        sum(cast(metric_value as double)) as amount
+        sum({{ outstage.typed("case when " ~ is_duplicate ~ " then metric_value end", "double") }}) as amount
     from {{ outcomes }} as outcomes
     group by 1, 2, 3
     union all

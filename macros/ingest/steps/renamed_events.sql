@@ -18,7 +18,9 @@
         candidates as (
             select *
             from {{ removed_events }} as removed_events
-            where event_time in (select event_time from kept_rows) and event_id not in (select event_id from kept_rows)
+            where
+                event_time in (select event_time from kept_rows)
+                and {{ outstage.is_absent("removed_events", "kept_rows") }}
         ),
 
         hashed as (

@@ -21,7 +21,7 @@
         suspects as (
             select departed.*, staying_count = 0 and time_count > 1 as is_whole
             from {{ departed }} as departed
-            inner join shares on new_count > staying_count
+            inner join {{ outstage.once("shares") }} as shares on new_count > staying_count
         ),
 
         lost as (

@@ -44,9 +44,10 @@
     from outlines
     inner join
         clues
-        on (outlines.event_time is not distinct from clues.event_time)
-        and (outlines.metric_type is not distinct from clues.metric_type)
-        and (outlines.dimensions_hash is not distinct from clues.dimensions_hash)
+        on coalesce({{ outstage.rfc3339("outlines.event_time") }}, '')
+        = coalesce({{ outstage.rfc3339("clues.event_time") }}, '')
+        and coalesce('=' || outlines.metric_type, '') = coalesce('=' || clues.metric_type, '')
+        and coalesce(outlines.dimensions_hash, '') = coalesce(clues.dimensions_hash, '')
     union
     select event_id
     from {{ orphans }} as orphans

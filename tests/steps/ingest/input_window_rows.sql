@@ -1,6 +1,5 @@
 {{ outstage.empty_select({
     "row_position": "integer",
-    "row_rank": "integer",
     "event_time": "timestamp",
     "metric_type": "text",
     "metric_value": "double",

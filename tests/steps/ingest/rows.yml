@@ -93,7 +93,7 @@ unit_tests:
       - input: ref('step_identified_rows')
         format: sql
         rows: |
-          select * from (values
+          select *, row_position = 18 as rank_1 from (values
             (10, 'scanned', date '2026-03-04', 'cost', 1, 1),
             (11, 'scanned', date '2026-03-04', 'cost', 1, 2),  -- the same dimensions in another text
             (12, 'scanned', date '2026-03-05', 'cost', 1, 1),
@@ -104,11 +104,6 @@ unit_tests:
             (17, 'ranked', date '2026-03-04', 'cost', 1, 1),
             (18, 'ranked', date '2026-03-04', 'cost', 2, 1)  -- first by order_by
           ) as given(row_position, event_id, event_time, metric_type, metric_value, set_id)
-      - input: ref('input_window_rows')
-        format: sql
-        rows: |
-          select row_position, case when row_position = 18 then 0 else 1 end as row_rank
-          from range(10, 20) as given(row_position)
       - input: ref('step_dimension_sets')
         format: sql
         rows: select * from (values (1, 'h1'), (2, 'h1'), (3, 'h3')) as given(set_id, dimensions_hash)

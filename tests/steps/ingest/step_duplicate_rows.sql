@@ -1,1 +1,1 @@
-{{ outstage.duplicate_rows(ref("step_identified_rows"), ref("input_window_rows"), ref("step_dimension_sets")) }}
+{{ outstage.duplicate_rows(ref("step_identified_rows"), ref("step_dimension_sets"), {"rank_1": {"order": "desc"} }) }}
