@@ -8,12 +8,13 @@
     {% set database, schema = locations[segment.name] %}
     {% set grain = [] %}
     {% for name in segment.grain.get(object_name, []) %} {% do grain.append(outstage.field_name(name)) %} {% endfor %}
+    {# The keys are in the order that dbt 2 would give them. #}
     {{ return(tojson({
-        "stage": [database if database != run.home[0] else none, schema, segment.client_column],
+        "global_keys": object_name in segment.global_keys,
+        "grain": outstage.all_folded(grain) | unique | sort,
         "object": object_name,
         "prefix": segment.prefix,
-        "grain": outstage.all_folded(grain) | unique | sort,
-        "global_keys": object_name in segment.global_keys,
+        "stage": [database if database != run.home[0] else none, schema, segment.client_column],
         "stage_holds": outstage.setting_of(segment.stage_holds, object_name) or "changes",
     })) }}
 {% endmacro %}
@@ -49,7 +50,9 @@
         {% else %} {% do shown.extend(outstage.all_folded(fromjson(object.field_names or "[]"))) %}
         {% endif %}
     {% endfor %}
-    {{ return(set(lists[0]).intersection(*lists[1:]) | reject("in", shown) | sort if lists else []) }}
+    {% set hidden = outstage.flattened(lists) %}
+    {% for names in lists %} {% do shown.extend(hidden | reject("in", names)) %} {% endfor %}
+    {{ return(set(hidden) | reject("in", shown) | sort) }}
 {% endmacro %}
 
 {#

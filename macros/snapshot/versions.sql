@@ -9,7 +9,8 @@
     {% set numbered = outstage.numbered_rows(rows, none, {"fields": fields}) %}
     {% if run.dry_run %} {% do outstage.store(run, snapshot.snapshot_name, numbered) %}
     {% else %}
-        {% do outstage.send(outstage.create_table(outstage.private_table(run, snapshot.snapshot_name), numbered)) %}
+        {% set table = outstage.private_table(run, snapshot.snapshot_name) %}
+        {% do outstage.transaction([outstage.create_table(table, numbered)] + outstage.indexing(table, "x__bucket")) %}
     {% endif %}
     {% do run.done.setdefault("made", []).append(snapshot.snapshot_name) %}
     {{ return(dict(snapshot, exists=true)) }}

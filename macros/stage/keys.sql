@@ -1,9 +1,3 @@
-{# A field of `alias` for comparing: text byte for byte, whatever its collation. #}
-{% macro comparable(field, alias) %}
-    {% set column = alias ~ "." ~ field.sql %}
-    {{ return(outstage.exact_text(column) if field.kind == "text" else column) }}
-{% endmacro %}
-
 {#
     The expressions that identify a key. Unless it is asked for `across_clients`, the client is one of them, so two
     clients never touch each other's row.

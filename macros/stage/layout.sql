@@ -88,7 +88,7 @@
     {% set folded = outstage.folded(name) %}
     {{ return(
         layout.columns | selectattr("folded", "eq", folded) | first
-        or layout.columns | selectattr("folded_field", "eq", folded) | first | default(none)
+        or layout.columns | selectattr("folded_field", "eq", folded) | first or none
     ) }}
 {% endmacro %}
 

@@ -1,24 +1,22 @@
 {# Grants and revokes. A workspace's readers are its reader_role and its snowflake_share. #}
-{% macro grants_to_readers(run, row, privileges) %}
+{% macro grants_to_readers(run, row, securables) %}
     {% set statements = [] %}
-    {% for kind, name in [["role", row.reader_role], ["share", row.snowflake_share]] if name and run.engine.has_roles %}
-        {% for privilege in privileges %}
-            {% do statements.append("grant " ~ privilege ~ " to " ~ kind ~ " " ~ outstage.quoted(name)) %}
+    {% for reader_kind, reader in [["role", row.reader_role], ["share", row.snowflake_share]] if reader %}
+        {% for kind, name in securables.items() %}
+            {% do statements.extend(outstage.access_statements("grant", kind, name, reader_kind, reader)) %}
         {% endfor %}
     {% endfor %}
     {{ return(statements) }}
 {% endmacro %}
 
 {% macro grant_usage_statements(run, row) %}
-    {{ return(outstage.grants_to_readers(run, row, [
-        "usage on database " ~ outstage.quoted(run.home[0]), "usage on schema " ~ outstage.workspace_schema(run, row)
-    ])) }}
+    {{ return(outstage.grants_to_readers(
+        run, row, {"database": outstage.quoted(run.home[0]), "schema": outstage.workspace_schema(run, row)}
+    )) }}
 {% endmacro %}
 
 {% macro grant_statements(run, row) %}
-    {{ return(
-        outstage.grants_to_readers(run, row, ["select on " ~ row.load_as ~ " " ~ outstage.workspace_table(run, row)])
-    ) }}
+    {{ return(outstage.grants_to_readers(run, row, {row.load_as: outstage.workspace_table(run, row)})) }}
 {% endmacro %}
 
 {# The readers are noted before they are granted anything, so that a later run knows whom to revoke. #}
@@ -32,12 +30,19 @@
 {% endmacro %}
 
 {#
-    The actions of revokes; see apply_actions. A role or share that is gone holds no grant. Snowflake says the same of
-    a schema that is only out of our reach. A share loses its tables before their schema, as in Snowflake's manual.
+    The actions of revokes; see apply_actions. A role or share that is gone holds no grant, nor does a share that never
+    got our database. Snowflake also says of a schema that is only out of our reach that it does not exist. A
+    share loses its tables before their schema, as in Snowflake's manual.
 #}
 {% macro revoke_actions() %}
-    {% set of_role = {"label": "revoking access", "harmless_error": "\\bRole '.+' does not exist"} %}
-    {% set of_share = {"label": "revoking a share", "harmless_error": "\\bShare '.+' does not exist"} %}
+    {% set of_role = {"label": "revoking access", "harmless_error": "\\b[Rr]ole ['\"].+['\"] does not exist"} %}
+    {% set of_share = {
+        "label": "revoking a share",
+        "harmless_error": (
+            "\\bShare '.+' does not (exist|currently have a database)"
+            "|does not belong to the database that is being shared"
+        ),
+    } %}
     {{ return({
         "revoke_usage": dict(of_role, statements=outstage.revoke_usage_statements),
         "revoke": dict(of_role, statements=outstage.revoke_statements, records=outstage.record_revoking),
@@ -46,28 +51,22 @@
     }) }}
 {% endmacro %}
 
-{% macro former_reader(row) %}
-    {% if row.action.startswith("unshare") %} {{ return("share " ~ outstage.quoted(row.former_share)) }} {% endif %}
-    {{ return("role " ~ outstage.quoted(row.former_role)) }}
+{% macro revokes_from_former_reader(row, kind, name) %}
+    {% set reader = ["share", row.former_share] if row.action.startswith("unshare") else ["role", row.former_role] %}
+    {{ return(outstage.access_statements("revoke", kind, name, *reader)) }}
 {% endmacro %}
 
 {# If the schema was dropped, an empty one lets the revoke succeed. If it is out of reach, the revoke still fails. #}
 {% macro revoke_usage_statements(run, row) %}
-    {% set statement = (
-        "revoke usage on schema " ~ outstage.workspace_schema(run, row) ~ " from " ~ outstage.former_reader(row)
-    ) %}
-    {% set preparation = [] if row.existing_kind else outstage.create_statements(run, row) %}
-    {{ return(preparation + [statement] if run.engine.has_roles else []) }}
+    {% set revokes = outstage.revokes_from_former_reader(row, "schema", outstage.workspace_schema(run, row)) %}
+    {{ return(revokes if row.existing_kind or not revokes else outstage.create_statements(run, row) + revokes) }}
 {% endmacro %}
 
 {# A withdrawal has just dropped a view that it could not replace, and its grants with it. #}
 {% macro revoke_statements(run, row) %}
-    {% set statement = (
-        "revoke select on " ~ row.existing_kind ~ " " ~ outstage.workspace_table(run, row) ~ " from "
-        ~ outstage.former_reader(row)
-    ) %}
     {% set was_dropped = row.must_withdraw and row.existing_kind == "view" and not row.snapshot_name %}
-    {{ return([statement] if run.engine.has_roles and row.existing_kind and not was_dropped else []) }}
+    {% if was_dropped or not row.existing_kind %} {{ return([]) }} {% endif %}
+    {{ return(outstage.revokes_from_former_reader(row, row.existing_kind, outstage.workspace_table(run, row))) }}
 {% endmacro %}
 
 {% macro record_revoking(run, rows) %}

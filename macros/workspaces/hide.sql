@@ -80,11 +80,11 @@
         {% endif %}
     {% endfor %}
     {% set select = outstage.unmeasured_slices(run.state.objects, run.state.workspaces, run.state.slices) if narrower %}
-    {% for shape, rows in (outstage.fetch(select).rows if narrower else []) | groupby(0, case_sensitive=true)
+    {% for shape, rows in (outstage.query(select) if narrower else []) | groupby("shape", case_sensitive=true)
         if shape in narrower %}
         {% set object = narrower[shape] %}
         {% set snapshot = store.snapshots[object.snapshot_name] %}
-        {% set clients = outstage.store_clients(run, rows | map("last") | list) %}
+        {% set clients = outstage.store_clients(run, rows | map(attribute="client_id") | list) %}
         {% set fields = outstage.fields_of(snapshot, fromjson(object.field_names)) %}
         {% do outstage.send(outstage.measure_slices(run, snapshot, fields, clients, shape_hash=object.shape_hash)) %}
     {% endfor %}

@@ -17,9 +17,7 @@
     }) }}
 {% endmacro %}
 
-{% macro workspace_schema(run, row) %}
-    {{ return(outstage.qualified([run.home[0], row["schema_name"]])) }}
-{% endmacro %}
+{% macro workspace_schema(run, row) %} {{ return(outstage.schema_sql(run.home[0], row["schema_name"])) }} {% endmacro %}
 
 {% macro workspace_table(run, row) %}
     {{ return(outstage.qualified([run.home[0], row["schema_name"], row["identifier"]])) }}
@@ -28,7 +26,7 @@
 {% macro create_statements(run, row) %}
     {% set named = generate_schema_name(row["workspace_id"], outstage.own_node("outstage_workspaces")) | trim %}
     {{ return(outstage.create_schema_statements(
-        outstage.qualified([run.home[0], outstage.created_name(named, "schema")]), run
+        outstage.schema_sql(run.home[0], outstage.created_name(named, "workspace")), run
     )) }}
 {% endmacro %}
 
@@ -38,11 +36,12 @@
 
 {# One kind cannot replace the other, and a switch loses the old grant, so a table's grant follows it at once. #}
 {% macro publish_statements(run, row) %}
-    {% set replace = run.engine.replacements[row["load_as"]].format(
-        outstage.workspace_table(run, row), outstage.rows_for(run, row)
+    {% set is_switch = row["existing_kind"] not in (none, row["load_as"]) %}
+    {% set replace = outstage.replacement(
+        row["load_as"], outstage.workspace_table(run, row), outstage.rows_for(run, row), "publish"
     ) %}
     {{ return(
-        ([] if row["existing_kind"] in (none, row["load_as"]) else outstage.drop_statements(run, row))
+        (outstage.drop_statements(run, row, is_withdrawal=false) if is_switch else [])
         + [replace]
         + (outstage.grant_statements(run, row) if row["must_grant"] else [])
     ) }}
@@ -57,10 +56,9 @@
     {{ return(outstage.visible_rows(snapshot, fromjson(row["field_names"]), fromjson(row["slice_ids"])) | trim) }}
 {% endmacro %}
 
-{% macro drop_statements(run, row) %}
-    {{ return(
-        ["drop " ~ row.existing_kind ~ " if exists " ~ outstage.workspace_table(run, row)] if row.existing_kind else []
-    ) }}
+{% macro drop_statements(run, row, is_withdrawal=true) %}
+    {% if not row.existing_kind %} {{ return([]) }} {% endif %}
+    {{ return([outstage.drop_statement(row.existing_kind, outstage.workspace_table(run, row), is_withdrawal)]) }}
 {% endmacro %}
 
 {# A withdrawal came first, so the new entitlement covers whichever rows the table has if the run is cut short. #}

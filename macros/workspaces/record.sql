@@ -13,7 +13,7 @@
     {% do outstage.record_workspaces(run, sound) %}
     {% do outstage.record_objects(run, checked, publishing, sound) %}
     {% if (
-        checked.values() | map(attribute="findings") | sum(start=[])
+        outstage.flattened(checked.values() | map(attribute="findings"))
         | selectattr("code", "eq", "model_is_workspace_table") | list
     ) %}
         {# Once the model has moved away, the rows that it left must be replaced. #}

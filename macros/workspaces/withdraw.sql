@@ -19,7 +19,7 @@
 
     {% set actions %}
         with tables as (select * from {{ tables }} as tables)
-        select 'withdraw' as action, * from tables where {{ is_due }}
+        select case when must_withdraw then 'withdraw' else 'move' end as action, * from tables where {{ is_due }}
         union all
         select * from ({{ outstage.revokes("tables") }}) as revokes
         {% if run.engine.has_roles %}
@@ -50,7 +50,10 @@
         "claims": outstage.claim_withdrawal,
         "records": outstage.record_withdrawal,
     } %}
-    {{ return(dict({"clear_schema": clear_schema, "withdraw": withdraw}, **outstage.revoke_actions())) }}
+    {{ return(dict(
+        {"clear_schema": clear_schema, "withdraw": withdraw, "move": dict(withdraw, is_local=true)},
+        **outstage.revoke_actions()
+    )) }}
 {% endmacro %}
 
 {#
@@ -58,22 +61,22 @@
     granted the last client's. With nothing to be made from, a table is emptied and a view dropped.
 #}
 {% macro withdraw_statements(run, row) %}
-    {% set replacements = run.engine.ungranted_replacements if row.has_new_client else run.engine.replacements %}
-    {% set table = outstage.workspace_table(run, row) %}
-    {% if row.existing_kind and row.snapshot_name %}
-        {{ return([replacements[row.existing_kind].format(table, outstage.rows_for(run, row))]) }}
-    {% elif row.existing_kind == "table" %}
-        {{ return([replacements.table.format(table, "select * from " ~ table ~ " where false")]) }}
+    {% if not (row.existing_kind == "table" or (row.existing_kind and row.snapshot_name)) %}
+        {{ return(outstage.drop_statements(run, row)) }}
     {% endif %}
-    {{ return(outstage.drop_statements(run, row)) }}
+    {{ return([outstage.replacement(
+        row.existing_kind,
+        outstage.workspace_table(run, row),
+        outstage.rows_for(run, row) if row.snapshot_name else none,
+        "handover" if row.has_new_client else "withdraw" if row.must_withdraw else "publish",
+    )]) }}
 {% endmacro %}
 
 {# If it is cut short and its cause undone, the table must still be published again. #}
 {% macro claim_withdrawal(run, rows) %}
+    {% set keeps_grants = "not done.has_new_client and (done.snapshot_name is not null or stored.load_as = 'table')" %}
     {{ return([
-        outstage.update_tables(
-            run, rows, {"is_pending": "true", "is_granted": "stored.is_granted and not done.has_new_client"}
-        )
+        outstage.update_tables(run, rows, {"is_pending": "true", "is_granted": "stored.is_granted and " ~ keeps_grants})
     ]) }}
 {% endmacro %}
 

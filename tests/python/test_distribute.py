@@ -99,7 +99,7 @@ def test_odd_but_legal_names_and_types(project):
 
     project.run()
 
-    table = '"GROUP BY"'
+    table = '"group by"' if project.db.name == "postgres" else '"GROUP BY"'
     assert [project.rows(f"{w}.{table}") for w in clients] == [[("a", 1, 2)], [("b", 3, 4)], [("c", 5, 6)], [], []]
     assert [name for name, _ in project.db.columns(f"{{s}}_upper.{table}")] == [
         "Order",

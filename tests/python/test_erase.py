@@ -51,6 +51,7 @@ def test_a_client_leaves_every_snapshot_parent_file_and_message(project, load_as
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_a_person_leaves_a_plan_that_hides_the_column_and_retired_tables(project):
     load_as = "table" if project.db.name == "duckdb" else "view"
     loaded(project, load_as=load_as)
@@ -188,6 +189,7 @@ def test_a_person_whose_address_was_hidden_and_is_null_is_listed_as_not_searched
     stage(duck, [])
     set_up(duck, paid=None, hide=None)
     duck.run()
+    duck.db.sql("insert into {s}.out_orders by name select 99 as cp__id, 'no client' as a__email")
 
     assert "was not searched in full" in duck.cli("erase", *ANN, "--yes", code=1).stdout
 

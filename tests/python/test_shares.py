@@ -50,3 +50,6 @@ def test_a_share_gets_no_second_workspace_until_it_has_lost_the_first(emulated, 
     with refusing(monkeypatch, "revoke", "Share 'ACCOUNT.ONE' does not exist or not authorized."):
         assert "failed_handover" not in run_with(emulated, ("oak", "two")).codes
     assert "grant select on table db.oak.t to share two" in sent(emulated, "grant")
+
+    with refusing(monkeypatch, "revoke", "Database 'DB' does not belong to the database that is being shared."):
+        run_with(emulated, ("oak", "three"))

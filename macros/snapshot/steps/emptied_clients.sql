@@ -52,5 +52,5 @@
             id="example", segment=outstage.literal(segment_name),
         ) }}
     from held
-    cross join totals
+    cross join {{ outstage.once("totals") }} as totals
 {% endmacro %}

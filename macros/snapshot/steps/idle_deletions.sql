@@ -17,5 +17,5 @@
             segment=outstage.literal(segment_name),
         ) }}
     from idle
-    cross join (select count(*) as x__rows, min(x__client_id) as x__example from idle) as totals
+    cross join {{ outstage.once("(select count(*) as x__rows, min(x__client_id) as x__example from idle)") }} as totals
 {% endmacro %}

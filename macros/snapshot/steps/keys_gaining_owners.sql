@@ -86,7 +86,7 @@
         shared_before as (
             select 1 as one
             from {{ past_rows }} as versions
-            cross join totals
+            cross join {{ outstage.once("totals") }} as totals
             group by {{ key }}
             having min(x__client_id) <> max(x__client_id)
         )
@@ -97,6 +97,6 @@
             key="x__example", segment=outstage.literal(segment_name if layout.load_mode == "upsert" else none),
         ) }}
     from gains
-    cross join totals
+    cross join {{ outstage.once("totals") }} as totals
     where not exists (select 1 from shared_before)
 {% endmacro %}

@@ -20,5 +20,5 @@
             time=outstage.rfc3339("totals.x__latest"), key="x__example",
         ) }}
     from outranked
-    cross join totals
+    cross join {{ outstage.once("totals") }} as totals
 {% endmacro %}

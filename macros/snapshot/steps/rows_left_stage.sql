@@ -34,5 +34,5 @@
             count="x__rows", key="x__example", segment=outstage.literal(segment_name),
         ) }}
     from differing
-    cross join totals
+    cross join {{ outstage.once("totals") }} as totals
 {% endmacro %}

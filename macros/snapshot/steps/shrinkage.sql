@@ -5,6 +5,7 @@
 #}
 {% macro shrinkage(slice_counts, workspaces, layout, max_shrink, segment_name) %}
     {% set share = 0.5 if max_shrink is none else max_shrink %}
+    {% set most = "half" if max_shrink is none else "max_shrink (" ~ outstage.number_text(share, "g") ~ ")" %}
     {% set sums = "sum(old_count) as old_count, sum(new_count) as new_count, sum(deleted_count) as deleted_count" %}
     with
         counts as (select * from {{ slice_counts }} as slice_counts),
@@ -22,7 +23,7 @@
     select
         {{ outstage.finding(
             "object_shrinks", outstage.literal(layout.name), rows="noun", old="old_count", new="new_count",
-            most=outstage.literal("half" if max_shrink is none else "max_shrink ({:g})".format(share)),
+            most=outstage.literal(most),
             segment=outstage.literal(segment_name),
         ) }}
     from

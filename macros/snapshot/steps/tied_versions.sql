@@ -64,5 +64,5 @@
             segment=outstage.literal(segment_name),
         ) }}
     from tied
-    cross join totals
+    cross join {{ outstage.once("totals") }} as totals
 {% endmacro %}

@@ -6,7 +6,11 @@
     {% set rows %}
         select
             {{ outstage.control_values(layout.controls) }}
-            {% for field in layout.fields %}, stage.{{ field.source.sql }} as {{ field.sql }} {% endfor %}
+            {% for field in layout.fields %}
+                {% set value = "stage." ~ field.source.sql %}
+                , {{ "cast({} as {})".format(value, field.data_type) if field.needs_cast else value }}
+                as {{ field.sql }}
+            {% endfor %}
             {% for term in layout.order %}, stage.{{ term.column.sql }} as x__order_{{ loop.index }} {% endfor %}
         from {{ layout.relation }} as stage
         {% if layout.deletions %}
@@ -65,7 +69,8 @@
     {{ outstage.finite_time(outstage.utc_time(time)) if time else outstage.typed("null", "timestamp") }}
     as x__timestamp,
     cast({{ outstage.nanoseconds(time) if time else 0 }} as integer) as x__nanoseconds,
-    coalesce(cast({{ controls.x__deleted.sql if controls.x__deleted else "null" }} as boolean), false) as x__deleted
+    {% set deleted = controls.x__deleted or {"sql": "null"} %}
+    coalesce(cast({{ deleted.sql }}{{ " <> 0" if deleted.kind == "integer" }} as boolean), false) as x__deleted
 {%- endmacro %}
 
 {# The columns of a row on its way to a snapshot. x__hash is that of its fields. No x__ column reaches a workspace. #}

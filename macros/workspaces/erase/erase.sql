@@ -44,7 +44,7 @@
 {% macro erasure_receipt(run, search, erased) %}
     {% set receipt = [] %}
     {% for object in outstage.read_store(run).objects if object.snapshot_name in erased %}
-        {% set row_count = erased[object.snapshot_name] | sum(attribute="row_count") | int %}
+        {% set row_count = erased[object.snapshot_name] | map(attribute="row_count") | sum | int %}
         {% do receipt.append({
             "segment": object.segment, "kind": "snapshot", "place": object.object_name, "row_count": row_count,
             "is_emptied": false

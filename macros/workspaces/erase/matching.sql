@@ -64,12 +64,13 @@
     }) }}
 {% endmacro %}
 
-{# One text that tells a row from others by these fields, or none if the table lacks one. #}
+{# One text, never null, that tells a row from others by these fields. None if the table lacks one. #}
 {% macro row_text(table, names) %}
     {% if names | reject("in", table.fields) | list %} {{ return(none) }} {% endif %}
-    {% set parts = [outstage.json_string(outstage.exact_text(table.client))] %}
-    {% for name in names %}
-        {% do parts.append("coalesce(" ~ outstage.json_string(outstage.exact_text(table.fields[name])) ~ ", '-')") %}
+    {% set values, parts = [table.client], [] %}
+    {% for name in names %} {% do values.append(table.fields[name]) %} {% endfor %}
+    {% for value in values %}
+        {% do parts.append("coalesce(" ~ outstage.json_string(outstage.exact_text(value)) ~ ", '-')") %}
     {% endfor %}
     {{ return(parts | join(" || ")) }}
 {% endmacro %}

@@ -30,8 +30,8 @@
     )) %}
     {% if rows | length > limit %}
         {% do outstage.fail(
-            "{} has more than {:,} different rows, the most that a registry may have. List each client once, or split"
-            " them among segments.".format(relation, limit)
+            "{} has more than {} different rows, the most that a registry may have. List each client once, or split"
+            " them among segments.".format(relation, outstage.number_text(limit))
         ) %}
     {% endif %}
     {{ return({

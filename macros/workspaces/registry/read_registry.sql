@@ -143,7 +143,7 @@
 {% macro workspace_schemas(ids) %}
     {% set node, schemas = outstage.own_node("outstage_workspaces"), [] %}
     {% for id in ids %} {% do schemas.append(generate_schema_name(id, node)) %} {% endfor %}
-    {{ return(outstage.stored_names(schemas | map("trim") | list, "schema")) }}
+    {{ return(outstage.stored_names(schemas | map("trim") | list, "workspace")) }}
 {% endmacro %}
 
 {# The rules tell workspaces apart by their schemas. Those that get none have names that meet no real one. #}

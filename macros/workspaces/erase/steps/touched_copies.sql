@@ -9,7 +9,7 @@
 
         known as (select copy_id, coalesce(made_slices, slice_ids) as slice_ids from copies),
 
-        made as ({{ outstage.array_items("known", "slice_ids", ["copy_id"]) }})
+        held as ({{ outstage.array_items("known", "slice_ids", ["copy_id"]) }})
 
     select
         copies.copy_id,
@@ -20,7 +20,7 @@
         copies.snapshot_name,
         coalesce(sum(erased.visible_count), 0) as row_count
     from copies
-    inner join made on copies.copy_id = made.copy_id
+    inner join held on copies.copy_id = held.copy_id
     left join {{ scopes }} as scopes on copies.snapshot_name = scopes.snapshot_name
     left join {{ erased_slices }} as erased on copies.snapshot_name = erased.snapshot_name and item = erased.client_id
     where

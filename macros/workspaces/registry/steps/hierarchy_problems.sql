@@ -7,7 +7,15 @@
     with
         registry as (select * from {{ registry }} as given_registry),
 
-        workspaces as (select segment, schema_name, min(workspace_id) as workspace_id from registry group by 1, 2),
+        workspaces as (
+            select
+                segment,
+                schema_name,
+                min(workspace_id) as workspace_id,
+                max({{ outstage.byte_length("client_id") }}) as id_bytes
+            from registry
+            group by 1, 2
+        ),
 
         ancestors as (
             select lineage.*, workspaces.workspace_id
@@ -53,10 +61,18 @@
 
     union all
 
-    select {{ outstage.finding("hierarchy_too_wide", "segment", most=limits.descendants, id="workspace_id") }}
-    from ancestors
-    group by segment, workspace_id
-    having count(distinct schema_name) > {{ limits.descendants }}
+    select
+        {{ outstage.finding(
+            "hierarchy_too_wide", "segment", most=limits.descendants, bytes=limits.id_bytes, id="parent_id"
+        ) }}
+    from
+        (
+            select distinct ancestors.segment, ancestors.workspace_id as parent_id, ancestors.schema_name, id_bytes
+            from ancestors
+            inner join workspaces on {{ outstage.agreeing("ancestors", "workspaces", ["segment", "schema_name"]) }}
+        ) as descendants
+    group by segment, parent_id
+    having count(*) > {{ limits.descendants }} or sum(id_bytes) > {{ limits.id_bytes }}
 
     union all
 

@@ -30,4 +30,4 @@
 {% endmacro %}
 
 {# A parent's view lists its descendants' client IDs, and must fit in one statement. #}
-{% macro hierarchy_limits() %} {{ return({"ancestors": 32, "descendants": 16000}) }} {% endmacro %}
+{% macro hierarchy_limits() %} {{ return({"ancestors": 32, "descendants": 16000, "id_bytes": 800000}) }} {% endmacro %}

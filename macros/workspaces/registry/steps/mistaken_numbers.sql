@@ -3,7 +3,7 @@
     The registry's 7 may once have been that 007, and would get the rows of client 7.
 #}
 {% macro mistaken_numbers(stage_ids, registry, segment_name) %}
-    {% set number = " *[+-]?([0-9]{1,300}[.]?[0-9]{0,300}|[.][0-9]{1,300})([eE][+-]?[0-9]{1,2})? *" %}
+    {% set number = " *[+-]?([0-9]{1,255}[.]?[0-9]{0,255}|[.][0-9]{1,255})([eE][+-]?[0-9]{1,2})? *" %}
     with
         other_spellings as (
             select distinct

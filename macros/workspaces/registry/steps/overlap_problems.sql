@@ -31,7 +31,7 @@
     from ours
     where schema_name in (select schema_name from {{ reserved_schemas }} as reserved)
 
-    {% if outstage.name_case() == "lower" %}
+    {% if outstage.name_case("schema") == "lower" %}
         union all
 
         {# Format 1 took the schema Ö_elm for ö_elm. A new one beside it would leave the customer reading old rows. #}

@@ -42,10 +42,16 @@
         ],
         [
             "long_schema_name",
-            engine.name_limit and "length(schema_name) > " ~ engine.name_limit,
+            engine.name_limit and outstage.byte_length("schema_name") ~ " > " ~ engine.name_limit,
             {"id": "workspace_id", "most": engine.name_limit},
         ],
         ["invalid_reader_role", "given_role is not null and reader_role is null", {"id": "workspace_id"}],
+        [
+            "long_reader_role",
+            engine.name_limit and outstage.byte_length("reader_role") ~ " > " ~ engine.name_limit,
+            {"id": "workspace_id", "most": engine.name_limit},
+        ],
+        ["public_reader_role", "lower(reader_role) = 'public'", {"id": "workspace_id"}],
         ["invalid_share", "given_share is not null and snowflake_share is null", {"id": "workspace_id"}],
         [
             "unsendable_name",

@@ -4,7 +4,7 @@
 #}
 {% macro merged_history(members, origins, layout) %}
     {% set common = [] %}
-    {% set names = members | map(attribute="fields") | sum(start=[]) | map(attribute="folded") | list %}
+    {% set names = outstage.flattened(members | map(attribute="fields")) | map(attribute="folded") | list %}
     {% for field in layout.fields if names.count(field.folded) == members | length %}
         {% do common.append(field) %}
     {% endfor %}

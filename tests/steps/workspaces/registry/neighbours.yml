@@ -21,12 +21,13 @@ unit_tests:
         format: sql
         rows: |
           select segment, name as schema_name, name as workspace_id, parent as parent_schema, parent as given_parent,
-            name as client_id, name as entry
+            case when segment = 'long' then repeat(name, 50) else name end as client_id, name as entry
           from (
             values ('ring', 'a', 'b'), ('ring', 'b', 'a'), ('ring', 'below', 'a'), ('self', 'c', 'c')
             union all select 'deep', 'd' || n, 'd' || (n + 1) from range(34) as levels(n)
             union all select 'fits', 'f' || n, 'f' || (n + 1) from range(33) as levels(n)
             union all select 'wide', 'w' || n, case when n > 0 then 'w0' end from range(16002) as children(n)
+            union all select 'long', 'l' || n, case when n > 0 then 'l0' end from range(4000) as children(n)
           ) as given(segment, name, parent)
     expect:
       format: csv
@@ -37,6 +38,7 @@ unit_tests:
         hierarchy_cycle,self,c
         hierarchy_too_deep,deep,
         hierarchy_too_wide,wide,
+        hierarchy_too_wide,long,
 
   - name: a_parent_that_the_segment_lacks_is_told
     model: step_hierarchy_problems

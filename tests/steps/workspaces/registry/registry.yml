@@ -94,7 +94,9 @@ unit_tests:
             ('one_schema', 'elm', 'c1', 's1', null, null),
             ('one_schema', 'oak', 'c2', 's1', null, null),
             ('long_schema', 'elm', 'elm', 'eleven_long', null, null),
-            ('role', 'elm', 'elm', 's1', 'a b', null)
+            ('role', 'elm', 'elm', 's1', 'a b', null),
+            ('long_role', 'elm', 'elm', 's1', '"éééééé"', 'éééééé'),
+            ('everyone', 'elm', 'elm', 's1', 'public', 'PUBLIC')
           ) as given(segment, workspace_id, client_id, schema_name, given_role, reader_role)
       - input: ref('input_segments')
         format: sql
@@ -134,6 +136,8 @@ unit_tests:
         long_schema_name,long_schema
         invalid_reader_role,role
         conflicting_lifecycle,torn
+        long_reader_role,long_role
+        public_reader_role,everyone
 
   - name: a_share_belongs_to_one_workspace_of_all_segments
     model: step_registry_problems
