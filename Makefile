@@ -35,7 +35,7 @@ demo: .venv-demo/ready
 test: lint
 	$(BIN)/pytest $(PARALLEL) -m 'not long' $(ARGS)
 
-test-long: $(VENV)/ready test-dbt-1.11
+test-long: $(VENV)/ready .venv-dbt-2/ready test-dbt-1.11
 	$(BIN)/pytest $(PARALLEL) -m long $(ARGS)
 
 lint: $(VENV)/ready
@@ -51,6 +51,13 @@ format: $(VENV)/ready
 
 bench: $(VENV)/bench-ready
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# The one build of dbt 2 that is a wheel, and the DuckDB library that it would otherwise download.
+.venv-dbt-2/ready: $(VENV)/ready
+	$(BIN)/python -m venv --without-pip $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) 'dbt-core==2.0.0a4'
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(@D)/libduckdb --override-channels --channel conda-forge libduckdb=1.5.1
+	touch $@
 
 .venv-dbt-1.11/ready: $(VENV)/ready
 	$(BIN)/python -m venv --without-pip $(@D)

@@ -1,7 +1,7 @@
 name: outstage
 version: "0.3.0"
 config-version: 2
-require-dbt-version: [">=1.11.0", "<2.0.0"]
+require-dbt-version: [">=1.11.0", "<3.0.0"]
 profile: outstage
 
 # tests/steps holds models for dbt to unit test. Users' projects need not even parse those.

@@ -13,7 +13,7 @@
             "id": outstage.build_run_id(export.name),
             "parts": [outstage.part_without_results(run, export, job, results)],
         } %}
-        {% set began = job.timing | map(attribute="started_at") | select | min | default(none) %}
+        {% set began = job.timing | map(attribute="started_at") | select | first %}
         {% do runs.append(dict(done, export_id=export.name, start_at=outstage.clock(began) if began else run.now)) %}
     {% endfor %}
 
@@ -48,7 +48,7 @@
     {% endif %}
 
     {% set own = outstage.origin_ids(export) + (
-        outstage.published_models(export).values() | sum(start=[]) if "publishes" in export else []
+        outstage.flattened(outstage.published_models(export).values()) if "publishes" in export else []
     ) %}
     {% set failed, causes = results | selectattr("status", "in", ["error", "fail", "partial success"]) | list, [] %}
     {% for inputs in [outstage.upstream(own), outstage.upstream(job.node.depends_on.nodes, through=true)] %}
@@ -67,7 +67,8 @@
 
 {# One of dbt's results in words, without its heading and its stack of macros. #}
 {% macro build_failure(result) %}
-    {% set text = modules.re.sub("\\A\\w+ Error in .*\n|(?m:^ *> (in|called by) .*\n?)", "", result.message or "") %}
+    {% set heading = "\\A(\\w+ Error in .*\n|Error executing .*? Compilation Error for \\S+ from \\S+ )" %}
+    {% set text = modules.re.sub(heading ~ "|(?m:^ *(> in|> called by|\\(in) .*\n?)", "", result.message or "") %}
     {{ return(
         "dbt build failed at {}. {}".format(result.node.name, outstage.plain_text(text | replace("\n  ", "\n") | trim))
     ) }}

@@ -82,7 +82,11 @@
 {# It sorts by real time, as the runner's do. By its ending the hook finds an export's results. #}
 {% macro build_run_id(export_id) %}
     {% set microseconds = (modules.datetime.datetime.now(modules.pytz.utc).timestamp() * 1000000) | int %}
-    {{ return("{:016x}{}".format(microseconds * 1000, outstage.run_id_ending(export_id))) }}
+    {% set digits = [] %}
+    {% for place in range(16) | reverse %}
+        {% do digits.append("0123456789abcdef"[microseconds * 1000 // 16 ** place % 16]) %}
+    {% endfor %}
+    {{ return(digits | join ~ outstage.run_id_ending(export_id)) }}
 {% endmacro %}
 
 {% macro run_id_ending(export_id) %} {{ return("/" ~ local_md5(invocation_id ~ export_id)[:12]) }} {% endmacro %}

@@ -1,9 +1,12 @@
 {#
     Under plain dbt the lease is the invocation's, so that its jobs share it. It lists the sessions that are at work,
-    for whoever takes over to cancel. This takes it, or returns why it cannot.
+    for whoever takes over to cancel. This takes it, or the engine's own lock, or returns why it cannot.
 #}
 {% macro try_lease(run, found) %}
-    {% if not run.engine.needs_lease %} {{ return(none) }} {% endif %}
+    {% if not run.engine.needs_lease %}
+        {% set holder = outstage.try_lock(outstage.lock_name(run), invocation_id, outstage.build_holder()) %}
+        {{ return(holder and outstage.held_by(holder)) }}
+    {% endif %}
     {% do outstage.prepare_lease(run, found) %}
     {% set lease, is_ours = outstage.read_lease(run), outstage.matching({"token": invocation_id}) %}
     {% if not lease %}
@@ -24,13 +27,14 @@
     {% if not outstage.extend_lease(
         run, claim, is_ours ~ " or " ~ outstage.is_free(none if lease.is_taken else lease.token)
     ) %}
-        {{ return(
-            "An Outstage run holds the warehouse: " ~ (lease.holder or "it began just now")
-            ~ ". Try again when it ends."
-        ) }}
+        {{ return(outstage.held_by(lease.holder or "it began just now")) }}
     {% endif %}
     {% do run.done.update(lease={"session": session, "renewed_at": modules.datetime.datetime.now(modules.pytz.utc)}) %}
     {{ return(none) }}
+{% endmacro %}
+
+{% macro held_by(holder) %}
+    {{ return("An Outstage run holds the warehouse: " ~ holder ~ ". Try again when it ends.") }}
 {% endmacro %}
 
 {% macro build_holder() %} {{ return("dbt invocation " ~ invocation_id) }} {% endmacro %}

@@ -26,7 +26,7 @@
     {% for kind, names in {
         "workspaces": pruned.workspaces, "objects": pruned.objects, "tables": pruned.other_tables
     }.items() if names %}
-        {% do print("Retired {} ({:,}): {}".format(kind, names | length, names | join(", "))) %}
+        {% do print("Retired {} ({}): {}".format(kind, outstage.number_text(names | length), names | join(", "))) %}
     {% endfor %}
     {% do print(
         "Dropped " ~ outstage.in_words(pruned.tables, "workspace table") ~ "."

@@ -37,15 +37,24 @@
     )) }}
 {% endmacro %}
 
-{# Now, or a `moment` of this command, as UTC without a zone, like every time that Outstage stores. #}
+{#
+    Now, or a `moment` of this command, which dbt 2 gives as text, as UTC without a zone, like every time that Outstage
+    stores.
+#}
 {% macro clock(moment=none) %}
     {% set datetime, utc = modules.datetime.datetime, modules.pytz.utc %}
     {% set given = env_var("OUTSTAGE_NOW", "").strip() %}
     {% if given and not modules.re.fullmatch("\\d{4}-\\d\\d-\\d\\d([T ][\\d:.]+(Z|[+-][\\d:]+)?)?", given) %}
         {% do outstage.fail("OUTSTAGE_NOW must be an ISO 8601 time such as 2026-03-04T10:00:00Z, not " ~ given ~ ".") %}
     {% endif %}
-    {% set now = datetime.fromisoformat(given.replace("Z", "+00:00")) if given else moment or datetime.now(utc) %}
-    {{ return(now.astimezone(utc).replace(tzinfo=none) if now.tzinfo else now) }}
+    {% set now = given or moment or datetime.now(utc) %}
+    {% set now = (
+        datetime.fromisoformat(modules.re.sub("(\\.\\d{6})\\d+", "\\1", now).replace("Z", "+00:00")) if now is string
+        else now
+    ) %}
+    {{ return(
+        datetime.fromisoformat(now.astimezone(utc).isoformat().partition("+")[0]) if now.tzinfo is not none else now
+    ) }}
 {% endmacro %}
 
 {# The same for a data test, which leaves an older state as it is. #}

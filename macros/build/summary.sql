@@ -16,7 +16,9 @@
     ) %}
     {% set summary = outstage.summary_row(outstage.nested(all_parts), header) %}
     {% set tallied = {} if run.dry_run else outstage.closing_work(run, has_load_results=parts is none) %}
-    {% set row = outstage.query(outstage.with_tallies(summary, tallied))[0] %}
+    {% set row = (
+        outstage.query(outstage.with_tallies(outstage.summaries_as_text(outstage.nested(summary)), tallied))[0]
+    ) %}
     {% set due = {} %}
     {% for name in tallied %} {% do due.update({name: row.pop(name)}) %} {% endfor %}
 
@@ -46,6 +48,14 @@
     {% endif %}
     {% do outstage.drop_work_tables(run) %}
     {{ return(dict(row, files=fromjson(row.files))) }}
+{% endmacro %}
+
+{# A select of summary rows whose `files` every driver gives as JSON text. #}
+{% macro summaries_as_text(summaries) %}
+    select
+        {{ outstage.summary_columns() | reject("eq", "files") | join(", ") }},
+        {{ outstage.json_text("files") }} as files
+    from {{ summaries }} as summaries
 {% endmacro %}
 
 {# The relations whose row counts tell which statements closing a run needs. #}

@@ -5,7 +5,9 @@
         {% do read.extend(outstage.origin_ids(dataset)) %}
     {% endfor %}
     {% for segment in run.settings.segments.values() if results and segment.publishes %}
-        {% do read.extend(outstage.origin_ids(segment) + outstage.published_models(segment).values() | sum(start=[])) %}
+        {% do read.extend(
+            outstage.origin_ids(segment) + outstage.flattened(outstage.published_models(segment).values())
+        ) %}
     {% endfor %}
     {% set inputs = outstage.upstream(read) if read else set([]) %}
     {% for result in results if inputs.intersection(outstage.tested_ids(graph.nodes[result.node.unique_id])) %}

@@ -33,7 +33,7 @@
     {% do outstage.transaction(claims) %}
 
     {% set work = {"rows": rows, "table": table, "actions": actions, "in_rounds": in_rounds} %}
-    {% if run.with_senders and not run.dry_run and not run.engine.has_transactional_ddl %}
+    {% if run.with_senders and not run.dry_run and not run.engine.ddl_per_transaction %}
         {{ return(run.with_senders(rows | length, outstage.apply_rounds, [run, work])) }}
     {% endif %}
     {{ return(outstage.apply_rounds(run, work)) }}
@@ -42,7 +42,7 @@
 {# `senders` are the runner's connections for DDL that commits by itself; see runner/outstage/run/senders.py. #}
 {% macro apply_rounds(run, work, senders=none) %}
     {% set workspaces = work.rows | groupby("schema_name", case_sensitive=true) | map("last") | list %}
-    {% set is_quick, width = run.engine.has_transactional_ddl or run.dry_run, senders.count if senders else 1 %}
+    {% set is_quick, width = run.engine.ddl_per_transaction or run.dry_run, senders.count if senders else 1 %}
     {% set failed_schemas, failures, progress = set([]), [], namespace(done=0) %}
     {% for round in workspaces | batch(8 * width if work.in_rounds and not is_quick else workspaces | length) %}
         {% set rows_by_action = {} %}
@@ -52,7 +52,7 @@
         {% for name, action in work.actions.items() if name in rows_by_action %}
             {% set skipped = failed_schemas if action.is_skipped_after_failure else [] %}
             {% set due = rows_by_action[name] | rejectattr("schema_name", "in", skipped) | list %}
-            {% for wave in due | batch(500 if is_quick else 32 * width) %}
+            {% for wave in due | batch((run.engine.ddl_per_transaction or 500) if is_quick else 32 * width) %}
                 {% do outstage.show_progress(run, action.label, progress.done, work.rows | length) %}
                 {% set progress.done = progress.done + wave | length %}
                 {% do failures.extend(outstage.apply_wave(run, work, action, wave, senders, failed_schemas)) %}

@@ -1,7 +1,7 @@
 {# Rows as dicts with lowercase keys. #}
 {% macro query(select) %}
     {% set result = outstage.fetch(select) %}
-    {% set names, rows = result.names, [] %}
+    {% set names, rows = result.given_names | map("lower") | list, [] %}
     {% for values in result.rows %} {% do rows.append(dict(zip(names, values))) %} {% endfor %}
     {{ return(rows) }}
 {% endmacro %}
@@ -40,7 +40,7 @@
 
 {# All at once where the engine allows; otherwise each commits by itself. #}
 {% macro send_ddl(statements) %}
-    {% if outstage.engine().has_transactional_ddl %} {% do outstage.transaction(statements) %}
+    {% if outstage.engine().ddl_per_transaction %} {% do outstage.transaction(statements) %}
     {% else %}
         {% for statement in statements %}
             {# A GRANT that the role may not make can come back as a status, not as an error. #}

@@ -13,11 +13,14 @@
             as is_abandoned
         from {{ run.state.lease }} as lease
     {% endset %}
-    {{ return(outstage.query(lease) | first | default(none)) }}
+    {{ return(outstage.query(lease) | first or none) }}
 {% endmacro %}
 
+{% macro lock_name(run) %} {{ return(run.state_location[1]) }} {% endmacro %}
+
 {% macro lease_holder(run) %}
-    {% set lease = outstage.read_lease(run) if run.engine.needs_lease else none %}
+    {% if not run.engine.needs_lease %} {{ return(outstage.lock_holder(outstage.lock_name(run))) }} {% endif %}
+    {% set lease = outstage.read_lease(run) %}
     {{ return(lease.holder if lease and lease.is_taken else none) }}
 {% endmacro %}
 
@@ -60,7 +63,7 @@
             expires_at = {{ outstage.plus_seconds(outstage.warehouse_clock(), run.settings.lease_seconds) }}
         where {{ condition }}
     {% endset %}
-    {{ return(outstage.changed_row_count(extend) > 0) }}
+    {{ return(adapter.execute(extend, auto_begin=false)[0].rows_affected > 0) }}
 {% endmacro %}
 
 {% macro free_lease() %} {{ return({"token": none, "holder": none, "session_ids": none}) }} {% endmacro %}

@@ -12,12 +12,10 @@
     {% if senders %} {{ return(senders.send_all(outstage.send_ddl, scripts)) }} {% endif %}
 
     {# A batch that fails is tried again one row at a time, to tell whose fault it was. #}
-    {% if run.engine.has_transactional_ddl and not outstage.attempt(run, outstage.send_ddl, [statements]).error %}
+    {% if run.engine.ddl_per_transaction and not outstage.try_ddl(run, statements, is_batch=true).error %}
         {{ return([success] * rows | length) }}
     {% endif %}
     {% set outcomes = [] %}
-    {% for script in scripts %}
-        {% do outcomes.append(outstage.attempt(run, outstage.send_ddl, [script])) %}
-    {% endfor %}
+    {% for script in scripts %} {% do outcomes.append(outstage.try_ddl(run, script)) %} {% endfor %}
     {{ return(outcomes) }}
 {% endmacro %}

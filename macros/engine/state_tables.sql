@@ -7,10 +7,12 @@
     since_format   the state format that added it
     has_blank_row  whether it is created with one row of nulls
     hash_columns   texts that are mostly hashes, and so not worth compressing
+    sought_by      the columns by which a few of many rows are read
     job            a macro that runs when dbt builds the model
 #}
 {% macro state_table(
-    columns, writer=none, is_disposable=false, since_format=1, has_blank_row=false, job=none, hash_columns=[]
+    columns, writer=none, is_disposable=false, since_format=1, has_blank_row=false, job=none, hash_columns=[],
+    sought_by=[]
 ) %}
     {% set definition = {
         "columns": columns,
@@ -19,6 +21,7 @@
         "since_format": since_format,
         "has_blank_row": has_blank_row,
         "hash_columns": hash_columns,
+        "sought_by": sought_by,
     } %}
     {# The runner creates the tables too, and finds their definitions in the graph. #}
     {{ config(
@@ -71,13 +74,13 @@
 {# `location` and `identifier` find it in the catalog. `schema` and `relation` are SQL, and can create it. #}
 {% macro place_of(node) %}
     {% set location = outstage.location_of(node) %}
-    {% set schema = outstage.qualified([location[0], outstage.created_name(node.schema, "schema")]) %}
+    {% set schema = outstage.created_name(node.schema, "schema") %}
     {{ return({
         "node_id": node.unique_id,
         "location": location,
         "identifier": outstage.stored_name(node.alias, "identifier"),
-        "schema": schema,
-        "relation": schema ~ "." ~ outstage.quoted(outstage.created_name(node.alias, "identifier")),
+        "schema": outstage.schema_sql(location[0], schema),
+        "relation": outstage.qualified([location[0], schema, outstage.created_name(node.alias, "identifier")]),
     }) }}
 {% endmacro %}
 

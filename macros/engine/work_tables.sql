@@ -1,9 +1,16 @@
 {# Runs a select into a temporary table, and returns its name. Storing under the same name again replaces it. #}
 {% macro store(run, name, select) %}
-    {% set identifier = "outstage_" ~ name ~ "__work" %}
-    {% set schema = run.engine.memory_schema %}
+    {% set table = outstage.work_table(run, name) %}
+    {% do outstage.send(outstage.create_work_table(table, select)) %}
+    {{ return(table) }}
+{% endmacro %}
+
+{# A snapshot's name is too long for some engines to take more, so a hash stands for it. #}
+{% macro work_table(run, name) %}
+    {% set identifier, schema = (
+        "outstage_" ~ (local_md5(name) if name | length > 48 else name) ~ "__work", run.engine.memory_schema
+    ) %}
     {% set table = schema ~ "." ~ identifier if schema else outstage.private_table(run, identifier) %}
-    {% do outstage.send(outstage.create_table(table, select, "create or replace temporary table")) %}
     {% do run.work_tables.update({name: table}) %}
     {{ return(table) }}
 {% endmacro %}

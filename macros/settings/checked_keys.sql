@@ -56,7 +56,7 @@
         {% set flag = {"true": true, "false": false}.get(value | string | lower) %}
         {{ return([flag, "true or false, not " ~ value if flag is none else none]) }}
     {% elif kind == "share" %}
-        {% set is_share = modules.re.fullmatch("0?\\.[0-9]+|0|1(\\.0*)?", value | string) %}
+        {% set is_share = modules.re.fullmatch("(0?\\.[0-9]+|0|1(\\.0*)?)$", value | string) %}
         {{ return([value | float, none] if is_share else [none, "a number from 0 to 1, such as 0.5, not " ~ value]) }}
     {% elif kind is not string %}
         {% set choices = kind[:-1] | join(", ") ~ " or " ~ kind[-1] %}

@@ -27,7 +27,7 @@
             {% do scored.append([likeness, candidate]) %}
         {% endif %}
     {% endfor %}
-    {{ return((scored | max(attribute=0))[1] if scored else none) }}
+    {{ return((scored | sort(attribute="0", reverse=true))[0][1] if scored else none) }}
 {% endmacro %}
 
 {# The same as an SQL condition on two lowercase names. #}

@@ -85,8 +85,9 @@
 {# The settings with their defaults, and a sentence in `problems` or `warnings` for each thing that is wrong. #}
 {% macro settings() %}
     {% set rules, problems, given = outstage.setting_rules(), [], {} %}
-    {% for key in outstage.var_names() if key is string and key.startswith("outstage_") and key != project_name %}
-        {% do given.update({key: var(key, none)}) %}
+    {% set names = outstage.var_names() %}
+    {% for key in names + rules.vars | list if key is string and key.startswith("outstage_") and key != project_name %}
+        {% do given.update({key: var(key, none)}) if key in names or var(key, none) is not none %}
     {% endfor %}
     {% set top = outstage.checked_keys(given, rules.vars, "vars", problems) %}
     {# Without its exports a build would pass and export nothing. Without an option it goes on, with the default. #}
@@ -94,7 +95,7 @@
     {% for found in outstage.misplaced_settings(rules.vars, given) %}
         {% do (problems if rules.vars[found.setting][0] == "mapping" else warnings).append(found.message) %}
     {% endfor %}
-    {% if top.outstage_accept and not outstage.is_command_line_var("outstage_accept") %}
+    {% if top.outstage_accept and "outstage_accept" not in outstage.command_line_vars() %}
         {% do problems.append(
             "vars.outstage_accept would let every later change through too. Remove it, and pass it once with --vars."
         ) %}

@@ -2,4 +2,5 @@
     columns=dict(outstage.summary_columns(), schema_name="text", owner="text"),
     writer="runner",
     since_format=2,
+    sought_by=["owner"],
 ) }}

@@ -25,10 +25,11 @@
     {% if not found.has_view and not found.problems %} {% do outstage.create_state_view(run) %} {% endif %}
 {% endmacro %}
 
-{% macro create_state_view(run, verb="create view if not exists") %}
+{% macro create_state_view(run) %}
     {% set view = outstage.state_view() %}
     {% set select = outstage.unregistered_clients(run.state.slices, run.state.objects, run.state.workspaces) %}
     {% do outstage.send_ddl(
-        outstage.create_schema_statements(view.schema, run) + [verb ~ " " ~ view.relation ~ " as\n" ~ select]
+        outstage.create_schema_statements(view.schema, run)
+        + ["create or replace view " ~ view.relation ~ " as\n" ~ select]
     ) %}
 {% endmacro %}

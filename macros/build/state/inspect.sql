@@ -8,6 +8,7 @@
 {% macro inspect_state(run) %}
     {% set tables, view = outstage.state_tables(), outstage.state_view() %}
     {% set schemas = tables.values() | map(attribute="location.1") | list + [view.location[1]] %}
+    {% do outstage.require_fit_target(run, schemas) %}
     {% set catalog = outstage.catalog_tables(run.home[0], schemas | unique(case_sensitive=true) | list) %}
     {% set kinds = {} %}
     {% for row in outstage.query(catalog) %}
@@ -35,10 +36,22 @@
     {{ return(found) }}
 {% endmacro %}
 
+{% macro require_fit_target(run, schemas) %}
+    {% set limit, causes = run.engine.name_limit, [outstage.unfit_target(run.home[0])] %}
+    {% for schema in schemas | unique if limit and outstage.byte_count(schema) > limit %}
+        {% do causes.append(
+            "The name of its schema " ~ schema ~ " passes " ~ limit ~ " bytes. Choose a shorter one."
+        ) %}
+    {% endfor %}
+    {% for cause in causes if cause %}
+        {% do outstage.fail("Outstage cannot work on this target. " ~ cause) %}
+    {% endfor %}
+{% endmacro %}
+
 {# Format 1 took the DuckDB schema Ökonomie for ökonomie. Starting anew beside that state would lose its history. #}
 {% macro lowercased_state(tables) %}
     {% set database, schema = tables.events.location %}
-    {% set former = schema | lower if outstage.name_case() == "lower" else schema %}
+    {% set former = schema | lower if outstage.name_case("schema") == "lower" else schema %}
     {% if former == schema or not outstage.has_rows(
         outstage.nested(outstage.catalog_tables(database, [former])),
         outstage.matching({"identifier": tables.events.identifier}),

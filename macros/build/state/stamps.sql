@@ -7,45 +7,45 @@
     Workspaces carry the stamp too, since their table alone could be copied into a state that has its own outstage_meta.
 #}
 {% macro read_stamps(tables) %}
-    {% set meta, workspace = outstage.stamped_rows(tables) %}
-    {% set format = meta.format_version | int if meta.format_version else 1 %}
-    {% set stamps = [[meta.database_name, meta.schema_name] if meta.format_version else none] %}
+    {% set row = outstage.stamped_row(tables) %}
+    {% set format = row.format_version | int if row.format_version else 1 %}
+    {% set stamps = [[row.database_name, row.meta_schema] if row.format_version else none] %}
 
     {% if tables.workspaces.kind and format <= outstage.state_format() %}
-        {% set format = format if "state_schema" in workspace else 1 %}
-        {% if workspace.schema_name %}
+        {% set format = format if "state_schema" in row else 1 %}
+        {% if row.schema_name %}
             {% do stamps.append(
-                [workspace.state_database, workspace.state_schema] if workspace.state_schema else none
+                [row.state_database, row.state_schema] if row.state_schema else none
             ) %}
         {% endif %}
     {% endif %}
 
     {% set foreign = stamps | reject("eq", tables.meta.location) | list %}
-    {{ return({"format": format, "is_stamped": not foreign, "moved_from": foreign | select | first | default(none)}) }}
+    {{ return({"format": format, "is_stamped": not foreign, "moved_from": foreign | select | first or none}) }}
 {% endmacro %}
 
 {#
-    The newest row of outstage_meta and any of outstage_workspaces, in one round trip. Each has every column, since
-    those differ between formats, and nulls if its table is empty.
+    The newest row of outstage_meta and any of outstage_workspaces, as one row. It has every column of the second,
+    since those differ between formats, and nulls for a table that is empty.
 #}
-{% macro stamped_rows(tables) %}
-    {% if not tables.meta.kind and not tables.workspaces.kind %} {{ return([{}, {}]) }} {% endif %}
-    {% set blank = outstage.no_rows({"blank": "text"}) %}
+{% macro stamped_row(tables) %}
+    {% if not tables.meta.kind and not tables.workspaces.kind %} {{ return({}) }} {% endif %}
     {% set both %}
-        select meta.*, boundary.outstage_boundary, workspace.*
-        from (select 1 as outstage_boundary) as boundary
+        select *
+        from (select 1 as one) as one_row
         left join
-            {% if tables.meta.kind %} (select * from {{ tables.meta.relation }} order by format_version desc limit 1)
-            {% else %} {{ blank }}
+            {% if tables.meta.kind %} (
+                select format_version, database_name, schema_name as meta_schema from {{ tables.meta.relation }}
+                order by format_version desc limit 1
+            )
+            {% else %} {{ outstage.no_rows({"format_version": "integer"}) }}
             {% endif %} as meta on true
         left join
             {% if tables.workspaces.kind %} (select * from {{ tables.workspaces.relation }} limit 1)
-            {% else %} {{ blank }}
+            {% else %} {{ outstage.no_rows({"schema_name": "text"}) }}
             {% endif %} as workspace on true
     {% endset %}
-    {% set result = outstage.fetch(both) %}
-    {% set cells, boundary = zip(result.names, result.rows[0]) | list, result.names.index("outstage_boundary") %}
-    {{ return([dict(cells[:boundary]), dict(cells[boundary + 1 :])]) }}
+    {{ return(outstage.query(both)[0]) }}
 {% endmacro %}
 
 {% macro write_stamps(run, has_workspaces) %}

@@ -115,7 +115,11 @@
             "{one} and {other} would share the schema {schema}. Make generate_schema_name use"
             " its custom schema name.", no_publishing],
         "long_schema_name": ["failure",
-            "the schema of {id:id} would pass {most} characters. Give it a shorter workspace_id."],
+            "the schema of {id:id} would pass {most} bytes. Give it a shorter workspace_id."],
+        "long_reader_role": ["failure",
+            "the reader_role of {id} passes {most} bytes, so it names no role. Correct it."],
+        "public_reader_role": ["failure",
+            "the reader_role of {id} is public, which every user has. Give it a role of its own."],
         "invalid_reader_role": ["failure",
             "the reader_role of {id} is not a role name. Put double quotes around one with odd characters."],
         "invalid_share": ["failure", "the snowflake_share of {id} is not a share's name. Leave out the account, and put"
@@ -129,7 +133,8 @@
             " the client of {other}. Give one of those two workspace IDs exactly."],
         "hierarchy_too_deep": ["failure",
             "more than {most} levels lie below {id}, or they form a cycle. Flatten the hierarchy."],
-        "hierarchy_too_wide": ["failure", "{id} has more than {most} descendants. Split it into several parents."],
+        "hierarchy_too_wide": ["failure", "{id} has more than {most} descendants, or their client IDs pass"
+            " {bytes} bytes. Split it into several parents."],
         "parent_outside_segment": ["warning", "The parent of {items} is not in the segment, and gets no rows from it."
             " Correct parent_workspace_id, or move them into one segment."],
         "reserved_schema": ["failure", "the schema of {id} would be {schema}, which holds a stage or Outstage's state."

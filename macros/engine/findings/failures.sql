@@ -25,12 +25,14 @@
         {% do kinds.setdefault(finding.get("code") or loop.index, []).append(finding.message) %}
     {% endfor %}
     {% for messages in kinds.values() %}
-        {% set first_and_count = "{} ({:,} more of this kind)".format(messages[0], messages | length - 1) %}
+        {% set first_and_count = (
+            messages[0] ~ " (" ~ outstage.number_text(messages | length - 1) ~ " more of this kind)"
+        ) %}
         {% for line in ([first_and_count] if messages | length > 3 else messages) %}
             {% do lines.append("- " ~ line.replace("\n", "\n  ")) %}
         {% endfor %}
     {% endfor %}
     {# A stored message is cut at 4,000 characters. #}
     {% set shown = lines[:20] + (["The others are not shown."] if lines[20:] else []) %}
-    {{ return("{:,} problems:\n".format(findings | length) ~ shown | join("\n")) }}
+    {{ return(outstage.number_text(findings | length) ~ " problems:\n" ~ shown | join("\n")) }}
 {% endmacro %}

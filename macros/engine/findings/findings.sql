@@ -38,7 +38,7 @@
     {% endset %}
     {% set findings = [] %}
     {% for code, subject, client_id, facts, count, items in outstage.fetch(outstage.with_inputs(select, inputs)).rows %}
-        {% set listed = items and items ~ (" and {:,} more".format(count - 5) if count > 5 else "") %}
+        {% set listed = items and items ~ (" and " ~ outstage.number_text(count - 5) ~ " more" if count > 5 else "") %}
         {% do findings.append(
             outstage.found(code, subject, client_id=client_id, item_count=count, items=listed, **fromjson(facts))
         ) %}
@@ -62,7 +62,7 @@
 {# A fact in one of the catalogue's forms. A terminal would obey control characters in a user's text. #}
 {% macro in_words(fact, form) %}
     {% if fact is none %} {{ return(none) }}
-    {% elif fact is number %} {{ return("{:,}".format(fact | int) ~ (" " ~ form ~ ("s" if fact != 1) if form)) }}
+    {% elif fact is number %} {{ return(outstage.number_text(fact | int) ~ (" " ~ form ~ ("s" if fact != 1) if form)) }}
     {% elif form == "error" %} {{ return(outstage.plain_text(fact)) }}
     {% endif %}
     {% set text = outstage.plain_text(fact.replace("\n", " ").replace("\t", "?")) %}
@@ -114,8 +114,8 @@
     {% set in_shell = name if is_plain else "'" ~ name.replace("'", "'\\''") ~ "'" %}
     {% set in_yaml = name if is_plain else tojson(name).replace("'", "'\\''") %}
     {# dbt build would run the failing test again. #}
-    {% set for_dbt = " , or dbt {} --vars '{{outstage_accept: [{}]}}'".format(
-        "run" if code == "failed_test" else "build", in_yaml
+    {% set for_dbt = (
+        " , or dbt " ~ ("run" if code == "failed_test" else "build") ~ " --vars '{outstage_accept: [" ~ in_yaml ~ "]}'"
     ) %}
     {{ return("{} If that is meant, let it through once: {} --accept {}{}".format(
         "" if code == "handover" else " Nothing was changed.", command, in_shell, "" if run.catch else for_dbt

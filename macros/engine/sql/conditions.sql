@@ -26,6 +26,17 @@
     {% endfor -%}
 {%- endmacro %}
 
+{# A described column of `alias` for comparing: text byte for byte, whatever its collation. #}
+{% macro comparable(field, alias) %}
+    {% set column = alias ~ "." ~ field.sql %}
+    {{ return(outstage.exact_text(column) if field.kind == "text" else column) }}
+{% endmacro %}
+
+{# Unlike NOT IN, this is a join on every engine, however many rows `relation` has. #}
+{% macro is_absent(alias, relation, column="event_id") -%}
+    not exists (select 1 from {{ relation }} as present where present.{{ column }} = {{ alias }}.{{ column }})
+{%- endmacro %}
+
 {% macro starts_with(expression, text) -%}
     left({{ expression }}, {{ text | length }}) = {{ outstage.literal(text) }}
 {%- endmacro %}

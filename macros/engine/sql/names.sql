@@ -5,6 +5,9 @@
 
 {% macro quoted_list(names) %} {{ return('"' ~ names | map("replace", '"', '""') | join('", "') ~ '"') }} {% endmacro %}
 
+{# In UTF-8. #}
+{% macro byte_count(name) %} {{ return(modules.re.sub("%..", "x", name | urlencode) | length) }} {% endmacro %}
+
 {# A name as the catalog spells it. `part` is database, schema or identifier, for dbt's quoting config. #}
 {% macro stored_name(name, part=none) %} {{ return(outstage.stored_names([name], part)[0]) }} {% endmacro %}
 

@@ -39,9 +39,14 @@
 {% macro values_of(rows, columns) %}
     {% set rows, by_column = rows | list, [] %}
     {% for name in columns %}
-        {% do by_column.append(rows | map(attribute=name) | map("default", none) | list) %}
+        {% do by_column.append(outstage.missing_as_none(rows | map(attribute=name))) %}
     {% endfor %}
     {{ return(zip(*by_column) | map("list") | list) }}
+{% endmacro %}
+
+{# The items of several lists as one. #}
+{% macro flattened(lists) %}
+    {% set items = [] %} {% for each in lists %} {% do items.extend(each) %} {% endfor %} {{ return(items) }}
 {% endmacro %}
 
 {# One text column. #}

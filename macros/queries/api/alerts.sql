@@ -9,8 +9,7 @@
 {% macro api_summaries(run, run_ids) %}
     {% set summaries = [] %}
     {% for row in outstage.query(
-        "select " ~ outstage.summary_columns() | join(", ") ~ " from " ~ run.state.export_summary
-        ~ " as summaries where " ~ outstage.is_in("run_id", run_ids)
+        outstage.summaries_as_text(run.state.export_summary) ~ " where " ~ outstage.is_in("run_id", run_ids)
     ) %}
         {% do summaries.append(dict(row, files=fromjson(row.files))) %}
     {% endfor %}

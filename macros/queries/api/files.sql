@@ -85,7 +85,8 @@
 
 {#
     The rows of some copies of one snapshot, each given as its slice IDs. On DuckDB it has their `selects`, to run in
-    the warehouse itself. Elsewhere it has the `columns`, and a `cursor` whose rows start with their copy's number.
+    the warehouse itself. Elsewhere it has the `columns`, and an `unload` statement or else a `cursor`, whose rows start
+    with their copy's number.
 #}
 {% macro api_read_copies(run, snapshot_name, field_names, copies) %}
     {% set snapshot, selects, slices = outstage.private_table(run, snapshot_name), [], [] %}
@@ -99,10 +100,11 @@
     {% endfor %}
     {% if not columns %} {{ return({"selects": selects}) }} {% endif %}
     {% set given = outstage.load_rows(run, "read_slices", {"copy_number": "integer", "slice_id": "text"}, slices) %}
-    {{ return({
-        "columns": columns,
-        "cursor": outstage.send(outstage.visible_slices(snapshot, given, columns | map(attribute="sql"))),
-    }) }}
+    {% set select = outstage.visible_slices(snapshot, given, columns | map(attribute="sql")) %}
+    {% set unload = outstage.unload_statement(select, columns | length) %}
+    {{ return(
+        {"columns": columns, "unload": unload} if unload else {"columns": columns, "cursor": outstage.send(select)}
+    ) }}
 {% endmacro %}
 
 {# Adds each manifest's row to the run's results. Under load_as: none, its tables' rows say how their files fared. #}

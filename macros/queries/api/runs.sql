@@ -19,7 +19,7 @@
     {% set ids = outstage.origin_ids(export) %}
     {% if with_stage and name in run.settings.segments %}
         {% for model_name in export.models %} {% do ids.append(outstage.user_node(model_name).unique_id) %} {% endfor %}
-        {% do ids.extend(outstage.published_models(export).values() | sum(start=[])) %}
+        {% do ids.extend(outstage.flattened(outstage.published_models(export).values())) %}
     {% endif %}
     {{ return(ids) }}
 {% endmacro %}

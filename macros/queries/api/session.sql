@@ -29,6 +29,10 @@
     {{ return(outstage.read_only_state(run, found, written + ["locations", "files"] if for_distribution else [])) }}
 {% endmacro %}
 
+{% macro api_try_lock(run, token, holder) %}
+    {{ return(outstage.try_lock(outstage.lock_name(run), token, holder)) }}
+{% endmacro %}
+
 {% macro api_read_lease(run) %} {{ return(outstage.read_lease(run)) }} {% endmacro %}
 
 {% macro api_claim_lease(run, token, holder, former_token) %}

@@ -80,7 +80,7 @@
 {% macro api_segment_health(run, name, run_id, failure_limit) %}
     {% set stalest = outstage.query(
         outstage.stalest_workspace(outstage.freshness_now(run), name)
-    ) | first | default(none) %}
+    ) | first or none %}
     {% set is_failing = stalest and stalest.failing_tables %}
     {% set warned = [] %}
     {% for row in outstage.query(

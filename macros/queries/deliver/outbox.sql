@@ -20,6 +20,7 @@
     {% set events = outstage.store(
         run, "outbox", outstage.event_outbox(outstage.pending_of(run, route, found.runs), run.now)
     ) %}
+    {% do outstage.send_each(outstage.indexing(events, "place")) %}
     {% set stale = outstage.store(run, "stale_acknowledgements", outstage.stale_of(run, route, found.runs)) %}
     {% set deletes = outstage.store(run, "delete_outbox", outstage.deletes_of(run, route, stale)) %}
     {% do outstage.forget_stale_rejections(run, route, found.runs) %}

@@ -49,7 +49,7 @@
     {% set deleted = outstage.deletable_orphans(run, compared.fates, labels) %}
     {% set fates = outstage.rows_where(
         compared.fates,
-        "outcome <> 'orphan_aged_out' and event_id not in (select event_id from " ~ deleted ~ " as deleted)",
+        "outcome <> 'orphan_aged_out' and " ~ outstage.is_absent("all_rows", deleted),
     ) %}
     {% set period = compared.window.period %}
     {% set backfill = dict(compared.window, period={"start": period.start, "end": period.end or run.now}) %}
@@ -72,7 +72,7 @@
     {% set sides = {
         "valid": compared.identified,
         "changes": outstage.rows_where(compared.outcomes, outstage.is_in("outcome", changes)),
-        "skipped": outstage.rows_where(compared.checked, "skip_reason is not null"),
+        "skipped": outstage.rows_where(compared.window.rows, "skip_reason is not null"),
         "events": outstage.rows_where(run.state.events, is_own ~ " and " ~ outstage.in_period(compared.window.period)),
         "fates": compared.fates,
     } %}

@@ -13,6 +13,9 @@
             , {{ outstage.exact_text(outstage.json_text("events." ~ column)) }} as {{ column }}
         {% endfor %}
     from {{ events }} as events
-    -- The time lets the warehouse skip the events of other pages.
     inner join {{ outbox_page }} as page on {{ outstage.agreeing("events", "page", ["event_id", "event_time"]) }}
+    {# The time lets the warehouse skip the events of other pages. #}
+    where
+        events.event_time >= (select min(event_time) from {{ outbox_page }} as page)
+        and events.event_time <= (select max(event_time) from {{ outbox_page }} as page)
 {% endmacro %}

@@ -5,7 +5,7 @@
         cast({{ outstage.in_calendar("event_time") }} as date) as utc_day,
         metric_type,
         count(*) as row_count,
-        coalesce(sum(cast(metric_value as double)), 0) as amount
+        coalesce(sum({{ outstage.typed("metric_value", "double") }}), 0) as amount
     from
         (
             select 'valid' as kind, event_time, metric_type, metric_value
