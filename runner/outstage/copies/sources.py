@@ -17,7 +17,8 @@ FETCH_ROWS = 200
 SPOOL_MEMORY_BYTES = 512_000_000
 # DuckDB holds several vectors of 2,048 rows at once, however wide they are.
 ROWS_IN_MEMORY = 30_000
-FINER_THAN_MICROSECONDS = r"\.\d{6}0*[1-9]"
+# The digits after the point that a type holds. A cast would round away any more.
+FRACTION_DIGITS = {"TIMESTAMP": 6, "TIMESTAMPTZ": 6, "TIME": 6, "DECIMAL(38,9)": 9, "DECIMAL(38,20)": 20}
 
 
 class Source(NamedTuple):
@@ -51,12 +52,14 @@ class Sources:
         )
 
     def _spool(self, rows: CopyRows) -> Source:
-        lines, longest = self._scratch / "fetched.jsonl", 0
-        with lines.open("w") as file:
-            while fetched := rows["cursor"].fetchmany(FETCH_ROWS):
-                texts = [f'{{"cells":{json.dumps(row)}}}\n' for row in fetched]
-                longest = max(longest, *map(len, texts))
-                file.writelines(texts)
+        lines = self._scratch / "fetched.jsonl"
+        with lines.open("w+b") as file:
+            if "unload" in rows:
+                self._run.session.project.connections.unload(rows["unload"], file)
+            while "cursor" in rows and (fetched := rows["cursor"].fetchmany(FETCH_ROWS)):
+                file.writelines(f'{{"cells":{json.dumps(row)}}}\n'.encode() for row in fetched)
+            file.seek(0)
+            longest = max(map(len, file), default=0)
 
         database = self._database = self._database or duckdb.connect(self._scratch / "spool.duckdb")
         self._spooled, self._longest_row = self._spooled + 1, max(self._longest_row, longest)
@@ -85,7 +88,7 @@ class Sources:
 
 def _parsed(text: str, kind: str, is_last: bool) -> Choice:
     fits = f"({text} is null or try_cast({text} as {kind}) is not null)"
-    if kind in ("TIMESTAMP", "TIMESTAMPTZ", "TIME"):
-        fits += f" and not regexp_matches(coalesce({text}, ''), '{FINER_THAN_MICROSECONDS}')"
+    if kind in FRACTION_DIGITS:
+        fits += rf" and not regexp_matches(coalesce({text}, ''), '\.\d{{{FRACTION_DIGITS[kind]}}}0*[1-9]')"
     sql = f"unhex({text})" if kind == "BLOB" else f"cast({text} as {kind})"
     return Choice(sql, duckdb.sqltype(kind), None if is_last else fits)

@@ -56,4 +56,5 @@ class CopyRows(TypedDict, total=False):
 
     selects: list[str]
     columns: list[FetchedColumn]
+    unload: str
     cursor: Cursor

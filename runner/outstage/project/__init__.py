@@ -67,6 +67,8 @@ class DbtProject:
         from dbt.events.logging import setup_event_logger
         from dbt.flags import get_flags
 
+        if arguments[0] == "build":
+            self.connections.keep_lock()
         # Keeps dbt off the terminal. --log-level would also override the user's settings for the log file.
         with redirect_stdout(io.StringIO()):
             outcome = dbtRunner(**runner_options).invoke([*arguments, *self._options.arguments()])

@@ -13,11 +13,11 @@ MESSAGE_LIMIT = 4000
 
 
 def error_text(error: BaseException) -> str:
-    """An error without dbt's macro stack, DuckDB's excerpt of generated SQL, or a DBT_ENV_SECRET_ value."""
+    """An error without dbt's macro stack, an excerpt of generated SQL, or a DBT_ENV_SECRET_ value."""
     from dbt_common.exceptions import env_secrets, scrub_secrets
 
     text = scrub_secrets(str(getattr(error, "msg", None) or error) or type(error).__name__, env_secrets())
-    return re.sub(r"\n+LINE \d+: .*\n *\^+\s*$", "", text).strip()[:MESSAGE_LIMIT]
+    return re.sub(r"\n+LINE \d+: .*\n *\^+ *|\n(CONTEXT|QUERY):  (?s:.*)", "", text).strip()[:MESSAGE_LIMIT]
 
 
 def activity(manifest: Any, node_id: str) -> tuple[str, str]:
@@ -51,8 +51,16 @@ def load_failure(error: BaseException) -> str:
     text = str(error).strip()
     if "No dbt_project.yml found" in text:
         return f"There is no dbt project here. Start one with outstage init, or give --project-dir. {text}"
+    if (adapter := re.search(r"Could not find adapter type (\w+)", text)) and adapter[1] in _extras():
+        return f"dbt's adapter is not installed. In Outstage's folder, run: pip install '.[{adapter[1]}]'"
     is_profiles = re.search(r"Could not find profile|does not have a target named|Credentials in profile", text)
     return f"{'dbt cannot use the profile' if is_profiles else 'The dbt project does not parse'}. {text}"
+
+
+def _extras() -> list[str]:
+    from importlib.metadata import metadata
+
+    return metadata("outstage").get_all("Provides-Extra", [])
 
 
 def with_attach_advice(manifest: Any, error: str) -> str:

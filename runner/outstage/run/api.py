@@ -54,6 +54,9 @@ class Api:
     def read_only_state(self, found: types.FoundState, for_distribution: bool) -> dict[str, types.Relation]: ...
 
     @macro
+    def try_lock(self, token: str, holder: str) -> str | None: ...
+
+    @macro
     def read_lease(self) -> types.Lease | None: ...
 
     @macro

@@ -12,7 +12,7 @@ from outstage.errors import BadSetup, MacroError
 from outstage.output import problem_list
 from outstage.project import error_text
 from outstage.run import clock
-from outstage.run.lease import holder_name, leased
+from outstage.run.lease import holder_name, leased, lock
 from outstage.run.progress import progress_of
 from outstage.run.session import Run, Session, new_run_id
 from outstage.run.types import Counts, Ingested, Part, Relation, Status, Summary
@@ -59,6 +59,7 @@ def writing(session: Session) -> Iterator[list[str]]:
     """Takes a connected warehouse, migrates its state, and closes the runs that died, whose IDs it yields."""
     api = Run(session).api
     try:
+        lock(session)
         inspection = session.inspect_state()
         # With a lost table every export fails, but can still say so in its summary row.
         if any(problem["code"] != "lost_table" for problem in inspection["problems"]):

@@ -1,4 +1,4 @@
-"""One writer at a time. DuckDB's file lock sees to that; Snowflake needs a lease that a live run renews."""
+"""One writer at a time, by the warehouse's own lock. Snowflake has none, and needs a lease that a live run renews."""
 
 import contextvars
 import os
@@ -21,6 +21,24 @@ LOST = "The run lost its lease on the warehouse, and stopped. Run it again."
 
 def holder_name() -> str:
     return f"PID {os.getpid()} on {socket.gethostname()}"
+
+
+class Lock(Tenure):
+    """Each connection that writes shares it, so it lasts until the last statement of a killed run has ended."""
+
+    def __init__(self, session: Session) -> None:
+        self._api, self._token = Run(session).api, new_run_id()
+
+    def list_sessions(self, of_senders: Sequence[int] = ()) -> None:
+        if holder := self._api.try_lock(self._token, holder_name()):
+            raise Busy(f"Another run holds the warehouse: {holder}. Try again when it ends.")
+
+
+def lock(session: Session) -> None:
+    """Unlike a lease it needs no table, so it also covers the creation of the state."""
+    if session.settings["lease_seconds"] is None:
+        session.tenure = Lock(session)
+        session.tenure.list_sessions()
 
 
 @contextmanager

@@ -29,12 +29,12 @@ def new_run_id() -> str:
 
 
 class Tenure:
-    """A run's standing as the warehouse's one writer. Only a lease can be lost, or needs to know the run's sessions."""
+    """A run's standing as the warehouse's one writer. Only a lease can be lost."""
 
     is_lost = False
 
     def list_sessions(self, of_senders: Sequence[int] = ()) -> None:
-        """Names the sessions whose queries a run that takes over must cancel: this thread's, and these."""
+        """Names the sessions whose queries must end before another run begins: this thread's, and these."""
 
     def check_deadline(self) -> None:
         """If its standing may have run out, waits until that is renewed, or stops the run."""
@@ -102,15 +102,20 @@ class Session:
 
     def connect(self) -> None:
         self.project.connect()
+        if self.settings["lease_seconds"] is None:  # A lease brings a connection of its own.
+            self.prepare_connection()
 
     def prepare_connection(self) -> None:
-        """For a new connection that will write."""
+        """For a new connection."""
         Run(self).api.begin_session()
         self.tenure.list_sessions()
 
     def inspect_state(self) -> StateInspection:
         """Notes the state's problems. State in a newer format cannot even be read."""
-        inspection = Run(self).api.inspect_state()
+        try:
+            inspection = Run(self).api.inspect_state()
+        except MacroError as error:
+            raise BadSetup(error.message) from None
         self.state_problems = inspection["problems"]
         for problem in self.state_problems:
             if problem["code"] == "newer_format":
