@@ -9,12 +9,15 @@ os.environ.pop("OUTSTAGE_HEARTBEAT_URL", None)
 import pytest
 
 from harness import api_check, dbt_caches
+from harness.postgres_server import PostgresServer
 from harness.project import Project
 from harness.roomy_stack import with_room
 from harness.s3 import serving
 from harness.statement_check import statement_faults
-from harness.warehouses import DuckDB, Emulator, Snowflake, has_account
+from harness.warehouses import DuckDB, Emulator, Postgres, Snowflake, has_account
 from outstage.project.bundle import VENDOR_PATH, install_package
+
+ENGINE_MARKS = {"snow": "snowflake_too", "postgres": "postgres_too"}
 
 dbt_caches.install()
 api_check.install()
@@ -31,6 +34,13 @@ def emulator(tmp_path_factory, worker_id):
     claims = (own if worker_id == "master" else own.parent) / "checked_shapes"
     claims.mkdir(exist_ok=True)
     assert statement_faults(server.statements(), claims) == []
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    server = PostgresServer(fsync="off", autovacuum="off", timezone="Pacific/Auckland")
+    yield server
+    server.stop()
 
 
 @pytest.fixture(scope="session")
@@ -63,9 +73,14 @@ def snow(open_project, request):
     return open_project(Snowflake(None if has_account() else request.getfixturevalue("emulator")))
 
 
-@pytest.fixture(params=["duck", pytest.param("snow", marks=pytest.mark.long)])
+@pytest.fixture
+def postgres(open_project, postgres_server):
+    return open_project(Postgres(postgres_server))
+
+
+@pytest.fixture(params=["duck", *(pytest.param(name, marks=pytest.mark.long) for name in ENGINE_MARKS)])
 def project(request):
-    """For a test that holds on any engine. Snowflake's turn needs the mark snowflake_too, or --every-engine."""
+    """For a test that holds on any engine. Another than DuckDB needs its mark, or --every-engine."""
     return request.getfixturevalue(request.param)
 
 
@@ -76,12 +91,12 @@ def s3(monkeypatch):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-engine", action="store_true", help="Run on Snowflake too each test that can.")
+    parser.addoption("--every-engine", action="store_true", help="Run each test on every engine that it can.")
 
 
 def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
-        is_snowflakes_turn = hasattr(item, "callspec") and item.callspec.params.get("project") == "snow"
-        return not is_snowflakes_turn or item.get_closest_marker("snowflake_too") or config.getoption("every_engine")
+        mark = hasattr(item, "callspec") and ENGINE_MARKS.get(item.callspec.params.get("project"))
+        return not mark or item.get_closest_marker(mark) or config.getoption("every_engine")
 
     items[:] = sorted(filter(is_wanted, items), key=lambda item: not item.get_closest_marker("longest"))

@@ -15,9 +15,9 @@ pytestmark = pytest.mark.long
 
 FIRST_DAY, OUTAGE = date(2026, 1, 12), (date(2026, 2, 2), date(2026, 3, 9))
 VIEW = """
-    create view {s}.metrics as
-    select day as event_time, 'cost' as metric_type, sum(cents) / 100 as metric_value,
-        json_object('resource', resource, 'team', team, 'status', status) as labels
+    create or replace view {s}.metrics as
+    select day as event_time, 'cost' as metric_type, sum(cents) / 100.0 as metric_value,
+        {object}('resource', resource, 'team', team, 'status', status) as labels
     from {s}.bill group by day, resource, team, status"""
 
 
@@ -80,8 +80,7 @@ def months(project, hub, seed, **settings):
             continue
         columns = "day date, resource text, team text, cents int, status text"
         project.db.table("bill", columns, [tuple(vars(line).values()) for line in bill.lines])
-        if today == FIRST_DAY:
-            project.db.sql(VIEW)
+        project.db.sql(VIEW.replace("{object}", "json_object" if project.db.name == "duckdb" else "jsonb_build_object"))
         project.now = f"{today}T03:00:00Z"
         if mishaps.get(today) == "lost reply":
             hub.fault = lambda request: Answer(None, takes_effect=True) if pick.random() < 0.6 else None
@@ -94,28 +93,30 @@ def months(project, hub, seed, **settings):
 
 
 @pytest.fixture
-def hub(duck, monkeypatch):
-    with serving(monkeypatch, lambda: duck.now) as mock:
+def hub(project, monkeypatch):
+    with serving(monkeypatch, lambda: project.now) as mock:
         yield mock
 
 
-def test_under_orphans_delete_datahub_equals_the_bill_within_a_day(duck, hub, seed=1):
-    for bill in months(duck, hub, seed, orphans="delete"):
-        duck.run()
-        assert daily_sums(hub) == pytest.approx(bill.daily_sums(), abs=1e-9), duck.now
-    assert duck.command("reconcile", "m", "--from", str(FIRST_DAY)).json["totals"][0]["acknowledged"]["count"] > 270
+@pytest.mark.postgres_too
+def test_under_orphans_delete_datahub_equals_the_bill_within_a_day(project, hub, seed=1):
+    for bill in months(project, hub, seed, orphans="delete"):
+        project.run()
+        assert daily_sums(hub) == pytest.approx(bill.daily_sums(), abs=1e-9), project.now
+    assert project.command("reconcile", "m", "--from", str(FIRST_DAY)).json["totals"][0]["acknowledged"]["count"] > 270
 
 
-def test_under_the_defaults_no_successful_run_leaves_a_row_counted_twice(duck, hub, seed=2):
+@pytest.mark.postgres_too
+def test_under_the_defaults_no_successful_run_leaves_a_row_counted_twice(project, hub, seed=2):
     holds = 0
-    for bill in months(duck, hub, seed):
-        result = duck.run(code=None)
+    for bill in months(project, hub, seed):
+        result = project.run(code=None)
         if result.exit_code:
             assert {result.parts[name]["code"] for name in result.failures} == {"displaced_events"}
             holds += 1
-            pass_time(duck, hours=2)
-            follow(duck, duck.command("reconcile", "m", code=1).json["commands"])
+            pass_time(project, hours=2)
+            follow(project, project.command("reconcile", "m", code=1).json["commands"])
         charges = Counter((event["time"], event["dimensions"][0]["value"]) for event in hub.events.values())
-        assert max(charges.values()) == 1, duck.now
-        assert daily_sums(hub) == pytest.approx(bill.daily_sums(), abs=1e-9), duck.now
+        assert max(charges.values()) == 1, project.now
+        assert daily_sums(hub) == pytest.approx(bill.daily_sums(), abs=1e-9), project.now
     assert holds

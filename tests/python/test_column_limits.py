@@ -32,7 +32,7 @@ def test_a_name_that_snowflake_bars_is_refused_there_alone(project):
     project.db.table("out_t", "x__client_id text, a__current_user text", [("elm", "ann")])
     project.configure(segments={"c": {"workspaces": ["elm"]}})
 
-    if project.db.name == "duckdb":
+    if project.db.name != "snowflake":
         project.run()
         assert project.rows("elm.t") == [("ann",)]
     else:

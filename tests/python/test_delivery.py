@@ -72,6 +72,7 @@ def test_datahub_follows_loads_corrections_moves_and_deletes(project, hub):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_values_and_text_survive_sending_rejection_resending_and_deletion(project, hub):
     values = [0.1 + 0.2, 1e-300, 1.7976931348623157e308, 5e-324, -1 / 3, 1e16, 0.0]
     rows = [

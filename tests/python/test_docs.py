@@ -14,6 +14,7 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import cli as dbt
 
 from harness.datahub import serving
+from harness.postgres_server import ADMIN, PASSWORD
 from harness.project import REPOSITORY
 from harness.statement_check import statement_faults
 from outstage.cli import main
@@ -122,6 +123,28 @@ def test_getting_started_leads_from_an_empty_folder_to_files_and_a_failure(tmp_p
     assert_prints_as_shown(success, tmp_path)
     orders.write_text(orders.read_text().replace("'oak'", "null"))
     assert_prints_as_shown(failure, tmp_path, code=1)
+
+
+@pytest.mark.long
+def test_the_postgres_page_leads_from_an_empty_database_to_a_customers_rows(postgres_server, tmp_path):
+    (set_up, model), (profile, settings) = code_blocks("postgres.md", "sql"), code_blocks("postgres.md", "yaml")
+    server = {"PGHOST": "127.0.0.1", "PGPORT": str(postgres_server.port), "DBT_ENV_SECRET_PASSWORD": "change me"}
+    admin = {**server, "PGUSER": ADMIN, "PGPASSWORD": PASSWORD, "PGDATABASE": "postgres"}
+    lines = code_blocks("postgres.md", "console")[0].splitlines(keepends=True)
+    (tmp_path := tmp_path / "analytics").mkdir()
+    in_process("outstage init", tmp_path)
+    (tmp_path / "profiles.yml").write_text(profile)
+    (tmp_path / "models/out_orders.sql").write_text(model)
+    with (tmp_path / "dbt_project.yml").open("a") as project:
+        project.write(settings)
+
+    shell(f"echo {shlex.quote(set_up)} | psql --set ON_ERROR_STOP=1", tmp_path, **admin)
+    try:
+        printed = shell("".join(line[2:] for line in lines if line.startswith("$ ")), tmp_path, **server)
+    finally:
+        shell("dropdb --force analytics; dropuser outstage; dropuser elm_reader", tmp_path, **admin)
+
+    assert printed == "".join(line for line in lines if not line.startswith("$ "))
 
 
 def test_the_summary_queries_run_as_shown(duck):

@@ -15,6 +15,7 @@ T = "2026-03-04 10:00:00"
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_published_vectors_are_reproduced(project):
     vectors = json.loads(Path(__file__).with_name("event_id_vectors.json").read_text(encoding="utf-8"))
     rows = [(v["event_time"], v["metric_type"], 1, *(v.get(column) for column in COLUMNS)) for v in vectors]
@@ -28,6 +29,7 @@ def test_published_vectors_are_reproduced(project):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_dimensions_that_differ_only_in_blanks_separators_or_order(project):
     labels = ['{"bay":""}', '{"bay":null}', "{}", None, "", " ", '{"a":"x-","b":"y"}', '{"a":"x","b":"-y"}']
     project.db.table("metrics", f"{METRICS}, labels text", [(T, "usage", 1, text) for text in labels])
@@ -41,6 +43,7 @@ def test_dimensions_that_differ_only_in_blanks_separators_or_order(project):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_numbers_in_json_text_are_stored_as_typed(project):
     text = '{"a":1.50,"b":1e3,"c":12345678901234567.89,"d":"007","e":-0,"f":[1.10,{"g":"x 2.0"}],"h":true,"i":"1\\" 2"}'
     project.db.table("metrics", f"{METRICS}, labels text", [(T, "usage", 1, text)])
@@ -169,6 +172,7 @@ def random_rows(rng, identities, count):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_random_rows_agree_with_the_reference_implementation(project):
     rng = random.Random(2026)
     times = [None, *(datetime(2026, 3, 4, 10) + timedelta(microseconds=n) for n in (0, 1, 500000, 10**10))]

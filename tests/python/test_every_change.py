@@ -33,6 +33,21 @@ TYPES = {
         "timestamp_ntz": ["'2026-01-01 00:00:00'", "'2026-01-01 00:00:00.000001'"],
         "timestamp_tz": ["'2026-01-01 00:00:00+00:00'", "'2026-01-01 00:00:00+01:00'"],
     },
+    "postgres": {name.replace("double", "float8"): values for name, values in COMMON.items()} | {
+        "real": ZEROS,
+        "numeric": ["1", "1.0", "'nan'"],
+        "json": [*JSONS, "'1.0'", "' 1.0'", "'null'"],
+        "jsonb": [*JSONS, "'1.0'", "'null'"],
+        "text[]": ["'{}'", "'{null}'", "array['NULL']", "array['a', 'b']", "array['a,b']", "array['A,b']"],
+        "integer[]": ["'{1,2}'", "'[0:1]={1,2}'", "'{{1},{2}}'"],
+        "bytea": ["''", r"'\x00'", r"'\x0000'", r"'\x01'"],
+        "interval": ["'1 month'", "'30 days'", "'720 hours'"],
+        "timetz": ["'12:00:00+01'", "'11:00:00+00'"],
+        "timestamp": ["'1970-01-01'", "'infinity'", "'-infinity'"],
+        "timestamptz": ["'2026-01-01 00:00:00+00'", "'2026-01-01 00:00:00+01'"],
+        "point": ["'(1,2)'", "'(2,1)'"],
+        "int4range": ["'empty'", "'[1,2)'", "'[1,)'"],
+    },
     "duckdb": COMMON | {
         "varchar collate nocase": TEXTS[4:6],
         "varchar collate noaccent": ["'e'", "'é'"],
@@ -76,6 +91,8 @@ def spelling(engine, column, data_type):
     """SQL that shows all of a value, so that the test does not trust the warehouse's equality."""
     if engine == "snowflake":
         return f"to_json({column})" if data_type == "variant" else f"cast({column} as varchar)"
+    if engine == "postgres":
+        return f"quote_nullable({column})"
     extra = f"variant_typeof({column}), cast({column} as json)" if data_type == "variant" else f"to_json({column})"
     return f"concat(cast({column} as varchar), ' ', {extra}, ' ', {column} is null)"
 
@@ -91,6 +108,7 @@ def random_changes(rng, types):
 
 @pytest.mark.long
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project):
     """Each client has one row with a column of every type, in which one cell changes."""
     db, types = project.db, TYPES[project.db.name]
@@ -101,16 +119,15 @@ def test_one_changed_cell_of_any_type_arrives_in_every_kind_of_load(project):
 
     def load(version):
         columns = ", ".join(f"v{n} {data_type}" for n, data_type in enumerate(types))
-        statements = [f"create or replace table {db.schema}.cells (x__client_id varchar, {columns})"]
+        statements = [f"drop table if exists {db.schema}.{name}" for name in ["cells", *map("out_{}".format, LOADS)]]
+        statements.append(f"create table {db.schema}.cells (x__client_id varchar, {columns})")
         for client, (_, *rows) in changes.items():
             statements.append(
                 f"insert into {db.schema}.cells select '{client}', {', '.join(rows[version])} {UNCHECKED}"
             )
         for name, controls in LOADS.items():
             select = controls.format(time=f"cast('2026-03-05' as {db.types['time']}) as x__timestamp")
-            statements.append(
-                f"create or replace table {db.schema}.out_{name} as select {select}, * from {db.schema}.cells"
-            )
+            statements.append(f"create table {db.schema}.out_{name} as select {select}, * from {db.schema}.cells")
         db.execute_all(statements)
         assert len(project.run().updated) == len(changes) * len(LOADS)
         return changed_cells("{s}.cells where x__client_id = '<client>'")

@@ -42,7 +42,7 @@ def test_gooddata_demo_reaches_three_clients_in_each_format(project, store, requ
     project.db.table("out_returns", columns, returns)
     workspaces = [{"workspace_id": name, "client_id": f"merchant__{name}"} for name in SIZES]
     s3 = request.getfixturevalue("s3") if store == "s3" else None
-    integer = "INTEGER" if project.db.name == "duckdb" else "DECIMAL(38,0)"
+    integer = "DECIMAL(38,0)" if project.db.name == "snowflake" else "INTEGER"
 
     for file_format in FORMATS:
         files = {"url": s3.url if s3 else "exports", "format": file_format, "targets": ["dev"]}
@@ -65,6 +65,7 @@ def test_gooddata_demo_reaches_three_clients_in_each_format(project, store, requ
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_random_text_and_numbers_come_back_as_they_were(project):
     rng = random.Random(12)
     pieces = ["=", "+", "-", "@", "'", '"', ",", "\t", "\r", "\n", " ", "\\", "é", "🌳", "NULL", "1", "{{", "#"]

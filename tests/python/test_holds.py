@@ -74,6 +74,7 @@ def test_an_emptied_client_is_held_alone_unless_its_rows_are_deleted_or_may_go(d
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_a_tie_is_held_until_it_is_ordered_or_accepted(project):
     columns, old = f"{VERSIONS}, seq int", [("elm", EARLY, False, 1, "old", 1), ("oak", EARLY, False, 2, "own", 1)]
     deletion, live = ("elm", LATE, True, 1, "z", 2), ("elm", LATE, False, 1, "z", 2)

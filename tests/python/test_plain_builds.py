@@ -106,6 +106,7 @@ def test_a_failed_test_holds_what_reads_it_under_the_runner_until_it_is_accepted
 
 @pytest.mark.long
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_a_failed_test_holds_a_selective_build_until_the_build_in_which_it_passes(project):
     shop.set_up(project, workspaces=["elm", "oak"])
     project.write("models/raw.sql", shop.orders())

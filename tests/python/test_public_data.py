@@ -30,6 +30,7 @@ def use_focus_example(project, **settings):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_the_focus_sample_with_a_credit_reaches_datahub_with_its_total_in_any_order(project, monkeypatch):
     rows = csv_rows("data/focus/focus_sample.csv", FOCUS)
     time, cost, currency, tags, _, *fixed = charge = max((row for row in rows if row[3]), key=lambda row: float(row[1]))
@@ -45,7 +46,8 @@ def test_the_focus_sample_with_a_credit_reaches_datahub_with_its_total_in_any_or
     with serving(monkeypatch, lambda: project.now) as hub:
         use_focus_example(project, deliver=hub.settings())
         assert row_counts(project.run("--build").parts["m"]) == {"inserted": 1001}
-        project.db.table("focus", FOCUS_TEXTS, random.Random(1).sample(rows, len(rows)))
+        project.db.sql("delete from {s}.focus")
+        project.db.insert("focus", random.Random(1).sample(rows, len(rows)))
         assert project.run("--full").updated == []
 
     expected = Counter()
@@ -59,6 +61,7 @@ def test_the_focus_sample_with_a_credit_reaches_datahub_with_its_total_in_any_or
 
 @pytest.mark.snowflake_too
 @pytest.mark.long
+@pytest.mark.postgres_too
 def test_the_focus_view_reads_a_times_zone_and_its_test_refuses_two_currencies(project):
     times = [
         "2026-03-04 09:00:00+09:00",
@@ -104,6 +107,8 @@ def test_gooddata_demo_reaches_three_workspaces(project):
 
 
 def test_each_focus_sub_account_gets_its_own_rows(project):
+    if project.db.name == "postgres":
+        pytest.skip("Three of the IDs are too long for its schemas' names.")
     rows = csv_rows("data/focus/focus_sample.csv", ["SubAccountId", "BilledCost", "ResourceId"])
     project.db.table("out_costs", "SubAccountId text, BilledCost text, ResourceId text", rows)
     accounts = sorted({row[0] for row in rows})

@@ -39,6 +39,7 @@ def test_it_gives_each_days_counts_and_sums_and_changes_nothing(project, hub):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_it_names_each_kind_of_difference_and_its_commands_mend_them(project, hub):
     same = [("2026-02-10", 1, "same"), ("2026-02-10", 1, "same"), ("2026-02-15", 2, "refused", "refused")]
     gone = [("2026-02-11", 3, "changes"), ("2026-02-12", 4, "old tag"), ("2026-02-13", 5, "leaves")]

@@ -103,6 +103,7 @@ def test_shows_the_history_with_markup_as_text_and_samples_on_request(project):
     page.assert_self_contained()
 
 
+@pytest.mark.postgres_too
 def test_shows_a_customers_drop_and_keeps_its_names_as_text(project):
     project.db.table("out_orders", "x__client_id text, n int", [(c, n) for c in ("elm", "oak") for n in range(10)])
     project.configure(segments={"c": {"workspaces": ["elm", "oak"]}})

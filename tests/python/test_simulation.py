@@ -13,6 +13,7 @@ import pytest
 from harness.contents import contents, is_workspace
 from harness.faults import Process
 from harness.happenings import CHANGES, Happenings
+from harness.logins import Logins
 from harness.privileges import Privileges
 from harness.promise import CLIENTS, Promise
 from harness.recipient import files_in, folder_reader, text_of
@@ -38,6 +39,7 @@ class Story:
         self.visible = defaultdict(set)
         self.privileges = Privileges(lambda reader: self.visible[CLIENTS[int(reader[-1])]])
         self.has_log = bool(getattr(project.db, "emulator", None))
+        self.logins = Logins(project.db, len(CLIENTS)) if project.db.name == "postgres" else None
 
     def turn(self, number):
         for _ in range(2):
@@ -106,7 +108,7 @@ class Story:
 
     def kill(self, *words):
         """At a random statement or request. Not on Snowflake, where the next command would wait for the lease."""
-        if self.project.db.name != "duckdb":
+        if self.project.db.name == "snowflake":
             return False
         process = Process(self.project, *words, at_step=(self.rng.randrange(15, 150), self.rng.choice([0, 0.002])))
         assert process.finish() in (0, 1, -signal.SIGKILL) and "Traceback" not in process.output, process.output
@@ -114,6 +116,8 @@ class Story:
         for location in self.filers:
             if (self.project.folder / location / "manifest.json").exists():
                 folder_reader(self.project.folder / location).contents()
+        if self.logins:
+            self.check_logins(lambda client: self.visible[client])
         self.settled = {} if words[0] == "run" else self.settled
         return True
 
@@ -212,6 +216,23 @@ class Story:
         self.check_entitlements()
         if self.has_log:
             self.check_readers()
+        if self.logins:
+            workspaces = {tenant.client: name for name, tenant in self.promise.tenants.items()}
+            self.check_logins(lambda client: self.promise.clients_of(workspaces[client]), workspaces)
+
+    def check_logins(self, clients_of, workspaces=None):
+        """Each customer tries every table. After a whole command it can read those of its workspace, and no other."""
+        for number, client in enumerate(CLIENTS):
+            readable = self.logins.all_that_it_sees(number)
+            if workspaces is not None:
+                own = {f"{workspaces[client]}.{name}" for name in self.promise.objects if client in workspaces}
+                assert {name.partition(".")[0] for name in readable} <= {workspaces.get(client)}, f"a leak to {client}"
+                assert set(readable) >= {name for name in own if name.partition(".")[2] not in self.stopped}
+            for name, text in readable.items():
+                assert is_workspace(name), f"a leak: {client} reads {name}"
+                seen = {CLIENTS[int(n)] for n in re.findall(r"<client (\d) row", text)}
+                assert seen <= clients_of(client), f"a leak: {client} reads {name}"
+                self.seen["read by a login"] += bool(seen)
 
     def check_no_excess(self, place, text, workspace, owner):
         promise = self.promise
@@ -267,6 +288,7 @@ def simulate(project, load_as, seed, turns, commands=()):
 
 @pytest.mark.longest
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 @pytest.mark.parametrize(("load_as", "seed"), [("table", 1), ("view", 2)])
 def test_each_copy_holds_what_it_is_entitled_to(project, load_as, seed):
     """On DuckDB, as many turns as its seed needs for every kind of thing to happen."""
@@ -274,6 +296,9 @@ def test_each_copy_holds_what_it_is_entitled_to(project, load_as, seed):
         seen = simulate(project, load_as, seed, turns=10 if seed == 1 else 8)
         assert seen >= {*CHANGES, *COMMANDS, "killed run", "failed load"}
         assert seed != 1 or seen >= {"killed erase", "retired table"}
+    elif project.db.name == "postgres":
+        seen = simulate(project, load_as, seed, turns=6, commands=COMMANDS[seed - 1 :][:3])
+        assert seen >= {"killed run", "read by a login"}
     else:
         commands = ["erase a client", "prune"] if seed == 1 else ["withdraw", "prune"]
         seen = simulate(project, load_as, seed, turns=4, commands=commands)
@@ -306,6 +331,6 @@ def test_the_simulation_catches(duck, package, fault):
 
 
 def test_the_simulation_catches_a_handover_that_keeps_its_grants(emulated, package):
-    spoil(emulated, package, "workspaces/withdraw.sql", "ungranted_replacements", "replacements")
+    spoil(emulated, package, "workspaces/withdraw.sql", '"handover" if', '"withdraw" if')
     with pytest.raises(AssertionError, match="a leak: role"):
         simulate(emulated, "table", seed=1, turns=4)

@@ -8,6 +8,7 @@ import snowflake.connector
 import yaml
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, PrivateFormat
+from dbt.adapters.sql.connections import SQLConnectionManager
 
 from harness.funnel import funnels_queries
 from harness.project import METRICS, REPOSITORY, row_counts
@@ -97,7 +98,7 @@ def test_the_shipped_profile_signs_in_with_an_encrypted_key(emulated, monkeypatc
 
 
 @pytest.mark.long
-def test_dbt_quoting_changes_no_result(snow):
+def test_dbt_quoting_changes_no_result_or_is_refused_where_quotes_are_ignored(snow, monkeypatch):
     snow.db.table("metrics", METRICS, [(T, "a", 1)])
     snow.db.table("out_t", "x__client_id text, n int", [("elm", 1), ("oak", 2)])
     segments = {"c": {"workspaces": ["elm"], "schema": snow.db.schema}}
@@ -105,6 +106,15 @@ def test_dbt_quoting_changes_no_result(snow):
 
     assert (snow.run().updated, snow.run().updated) == (["elm/t", "m"], [])
     assert snow.db.sql('select * from {s}_elm."t"') == [(1,)]
+
+    # The emulator lacks QUOTED_IDENTIFIERS_IGNORE_CASE, under which every name in quotes is read in capitals.
+    add_query = SQLConnectionManager.add_query
+
+    def in_capitals(self, sql, *arguments, **options):
+        return add_query(self, re.sub(r'"\w+"', lambda name: name[0].upper(), sql), *arguments, **options)
+
+    monkeypatch.setattr(SQLConnectionManager, "add_query", in_capitals)
+    assert "QUOTED_IDENTIFIERS_IGNORE_CASE" in snow.run(code=2).json["error"]
 
 
 @pytest.mark.long

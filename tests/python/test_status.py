@@ -32,6 +32,7 @@ def states(result):
 
 
 @pytest.mark.snowflake_too
+@pytest.mark.postgres_too
 def test_tells_what_ran_what_is_missing_and_how_to_mend_it(project):
     set_up(project, lookback_days=2)
     project.db.sql("create schema {s}_oak")

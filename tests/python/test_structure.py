@@ -69,6 +69,12 @@ def test_dbts_private_surface_and_the_engines_each_stand_in_one_place():
     assert users(r"(target|adapter)\.type") == {"dialect/engine.sql"}
 
 
+def test_only_its_dialect_and_the_connection_code_know_postgres():
+    files = [*MACROS, *(REPOSITORY / "models").rglob("*.*"), *(REPOSITORY / "runner").rglob("*.py")]
+    naming = [path for path in files if re.search(r"(?i)postgres|psycopg|\bpg_", path.read_text())]
+    assert [path.name for path in naming if path.parent.name != "postgres"] == ["connections.py"]
+
+
 def test_every_dispatched_macro_has_a_default_and_no_engine_has_another():
     source = "".join(MACROS.values())
     dispatched = set(re.findall(r'adapter\.dispatch\(\s*"outstage_(\w+)"', source))
@@ -115,7 +121,7 @@ def test_an_unknown_engine_gets_a_clear_error_and_its_project_still_parses(duck,
 
     duck.dbt("run", "--select", "own")
 
-    advice = "Outstage runs on DuckDB and Snowflake, not duckdb"
+    advice = "Outstage does not run on duckdb"
     assert advice in duck.dbt("run", succeeds=False) and advice in duck.run(code=2).json["error"]
 
 

@@ -38,7 +38,7 @@ def test_each_export_appends_one_row_in_the_published_shape(project):
 def test_an_error_in_the_view_reaches_the_summary_as_written(project):
     text = "it's a \\ back\\nslash,\nnew line; $$ é {{ 1 }} -- /* %s"
     project.db.table("raw", "value text", [(text,)])
-    columns = f"cast('{T}' as timestamp) as event_time, 'a' as metric_type, cast(value as double) as metric_value"
+    columns = f"cast('{T}' as timestamp) as event_time, 'a' as metric_type, cast(value as float) as metric_value"
     project.db.sql(f"create view {{s}}.metrics as select {columns} from {{s}}.raw")
     project.configure({"m": project.dataset()})
 

@@ -136,3 +136,13 @@ def test_one_segment_may_publish_where_another_does_not(duck):
 
     assert result.updated == ["elm/orders"] and result.codes == {"nothing_published"}
     assert duck.workspace_relations() == {"elm.orders": "table"}
+
+
+def test_a_database_that_is_no_duckdb_file_is_refused(duck):
+    """Neither extension can be had offline, so a macro stands in for the catalog's answer."""
+    duck.db.sql("""
+        create macro main.duckdb_databases() as table
+        select * replace ('ducklake' as type) from system.main.duckdb_databases()""")
+    duck.configure({"m": duck.dataset()})
+
+    assert "ducklake database" in duck.run(code=2).json["error"] and duck.db.relations() == {}

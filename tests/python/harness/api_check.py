@@ -30,7 +30,7 @@ def conforms(value, hint):
         return isinstance(value, tuple)
     if origin is tuple:
         return isinstance(value, tuple) and len(value) == len(arguments) and all(map(conforms, value, arguments))
-    return isinstance(value, hint)
+    return isinstance(value, (int, float) if hint is float else hint)
 
 
 hints_of = functools.cache(typing.get_type_hints)

@@ -8,7 +8,10 @@ import sys
 from pathlib import Path
 
 import duckdb
+import psycopg2.extras
 import snowflake.connector
+
+from harness.postgres_server import ADMIN, PASSWORD
 
 REAL_LOGIN = {
     "account": "SNOWFLAKE_ACCOUNT",
@@ -126,6 +129,69 @@ class DuckDB(Warehouse):
 
     def columns(self, relation):
         return [(row[0], row[1]) for row in self.sql(f"describe {relation}")]
+
+
+class Postgres(Warehouse):
+    """A database of the test's own. Its owner, whom dbt logs in as, has no right beyond those that the manual asks."""
+
+    name = "postgres"
+    parse_json = "cast({} as jsonb)"
+
+    def __init__(self, server):
+        super().__init__()
+        self.types = {"object": "jsonb", "time": "timestamp", "zoned": "timestamptz", "double": "float8"}
+        self.server, self.database, self._sessions, self._roles = server, f"db_{self.schema}", [], set()
+        self._admin = self.session(ADMIN, "postgres")
+        self.add_role(self.schema, "in role pg_signal_backend")
+        self._admin(f"create database {self.database} owner {self.schema}")
+        self.profile = {"type": "postgres", "schema": self.schema, **server.login(self.schema, self.database)}
+        self.execute = self.session(self.schema)
+        self.sql("create schema {s}")
+
+    def add_role(self, name, options=""):
+        if name not in self._roles:
+            self._admin(f"create role {name} login password '{PASSWORD}' {options}")
+            self._roles.add(name)
+
+    def session(self, user=ADMIN, database=None):
+        """Logs in, and returns a function that runs a statement there."""
+        connection = psycopg2.connect(**self.server.login(user, database or self.database))
+        connection.autocommit = True
+        psycopg2.extras.register_default_jsonb(connection, loads=str)
+        self._sessions.append(connection)
+
+        def execute(statement):
+            cursor = connection.cursor()
+            cursor.execute(statement.replace("{s}", self.schema))
+            return cursor.fetchall() if cursor.description else []
+
+        return execute
+
+    def escaped(self, text):
+        return text
+
+    def table(self, name, columns, rows):
+        fields = [column.strip().rsplit(" ", 1) for column in columns.split(", ")]
+        created = ", ".join(f"{column} {self.types.get(kind, kind)}" for column, kind in fields)
+        self.sql(f"drop table if exists {{s}}.{name} cascade; create table {{s}}.{name} ({created})")
+        self.insert(name, rows)
+
+    def insert(self, name, rows, kinds=None):
+        if rows:
+            values = ", ".join(f"({', '.join(map(self.literal, row))})" for row in rows)
+            self.execute(f"insert into {self.schema}.{name} values {values}")
+
+    def columns(self, relation):
+        return self.sql(
+            "select attname, upper(format_type(atttypid, atttypmod)) from pg_attribute"
+            f" where attrelid = '{relation}'::regclass and attnum > 0 and not attisdropped order by attnum"
+        )
+
+    def close(self):
+        self._admin(f"drop database {self.database} with (force)")
+        self._admin(f"drop role if exists {', '.join(self._roles)}")
+        for connection in self._sessions:
+            connection.close()
 
 
 class Snowflake(Warehouse):
