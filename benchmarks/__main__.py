@@ -32,13 +32,13 @@ LISTING = "\n\n".join(
     help="Work in this new folder and leave it, with a script that repeats each side.",
 )
 def main(names: Sequence[str], size: float, repeats: int, keep: Path | None) -> None:
-    """Time the given cases or groups; by default, peers, floors and simulated.
+    """Time the given cases or groups; by default, peers, postgres, floors and simulated.
 
     Exits with 1 if a command fails or an output is wrong. A missed time shows only in the table.
     """
     if keep and keep.exists() and any(keep.iterdir()):
         raise click.BadParameter(f"{keep} is not empty. Remove it or name another folder.", param_hint="--keep")
-    wanted = set(names or ["peers", "floors", "simulated"])
+    wanted = set(names or ["peers", "postgres", "floors", "simulated"])
     chosen = [case for group, cases in GROUPS.items() for case in cases if wanted & {group, case.name}]
 
     click.echo(report.heading(size, repeats))

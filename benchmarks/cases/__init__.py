@@ -1,10 +1,11 @@
 """Every case, in the order in which they run: a rerun follows the first load whose result it starts from."""
 
-from benchmarks.cases import delivery, fan_out, files, floors, idle, ingest, many, plans, scale, simulated
+from benchmarks.cases import delivery, fan_out, files, floors, idle, ingest, many, plans, postgres, scale, simulated
 
 GROUPS = {
     "peers": [*ingest.CASES, *fan_out.CASES, *files.CASES, *delivery.CASES],
     "daily": [*ingest.DAILY_CASES, *delivery.DAILY_CASES],
+    "postgres": postgres.CASES,
     "floors": floors.CASES,
     "simulated": simulated.CASES,
     "scale": [*scale.CASES, *idle.CASES],
