@@ -36,7 +36,7 @@
 {% macro postgres_lock_key(text) %} {{ return(local_md5(text)[:7] | int(base=16) + 1) }} {% endmacro %}
 
 {% macro postgres_lock_holders(key) %}
-    select min(coalesce(application_name, 'another session'))
+    select min(coalesce(nullif(application_name, ''), 'the session ' || pg_locks.pid))
     from pg_locks
     left join pg_stat_activity on pg_locks.pid = pg_stat_activity.pid
     where
