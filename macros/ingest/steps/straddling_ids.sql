@@ -5,19 +5,19 @@
 {% macro straddling_ids(window_rows, events, dataset_name, period, has_orphans_checked) %}
     with
         stored as (
-            select event_id, {{ outstage.in_period(period) }} as is_in_period
+            select event_id, event_time
             from {{ events }} as events
             where dataset = {{ outstage.literal(dataset_name) }} and not has_generated_id
         )
 
     select event_id
     from stored
-    where not is_in_period and event_id in (select own_id from {{ window_rows }} as window_rows)
+    where not ({{ outstage.in_period(period) }}) and event_id in (select own_id from {{ window_rows }} as window_rows)
     {% if has_orphans_checked %}
         union all
         select stored.event_id
         from stored
         left join {{ window_rows }} as window_rows on stored.event_id = window_rows.own_id
-        where is_in_period and window_rows.own_id is null
+        where {{ outstage.in_period(period, "stored.event_time") }} and window_rows.own_id is null
     {% endif %}
 {% endmacro %}
