@@ -26,14 +26,14 @@ pytest.Function.runtest = with_room(pytest.Function.runtest)
 
 @pytest.fixture(scope="session")
 def emulator(tmp_path_factory, worker_id):
-    """At the end, a fault in any statement that it received shows as an error of the last test."""
+    """At the end, a fault in any statement that today's code sent shows as an error of the last test."""
     server = Emulator(tmp_path_factory.mktemp("emulator"))
     yield server
     server.stop()
     own = tmp_path_factory.getbasetemp()
     claims = (own if worker_id == "master" else own.parent) / "checked_shapes"
     claims.mkdir(exist_ok=True)
-    assert statement_faults(server.statements(), claims) == []
+    assert statement_faults(server.own_statements(), claims) == []
 
 
 @pytest.fixture(scope="session")

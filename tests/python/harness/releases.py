@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tarfile
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -36,7 +36,8 @@ def released(project, state_format):
         project.now = now
         environment = os.environ | {"PYTHONPATH": str(release / "runner"), "OUTSTAGE_NOW": now}
         command = [sys.executable, "-m", "outstage", *project.arguments(*words or ["run"])]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        with project.db.emulator.serving_other_code() if project.db.name == "snowflake" else nullcontext():
+            done = subprocess.run(command, env=environment, capture_output=True, text=True)
         assert done.returncode == code, done.stdout + done.stderr
 
     use(release)

@@ -5,6 +5,7 @@ import os
 import secrets
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -254,7 +255,7 @@ class Emulator:
     def __init__(self, folder):
         self.log = folder / "statements.jsonl"
         self.log.touch()
-        self._read, self._statements = 0, []
+        self._read, self._statements, self._foreign = 0, [], set()
         script = Path(__file__).with_name("emulator.py")
         with (folder / "emulator.log").open("w") as errors:
             command = [sys.executable, script, self.log]
@@ -268,6 +269,15 @@ class Emulator:
         self._read += sum(map(len, lines))
         self._statements += map(json.loads, lines)
         return self._statements
+
+    @contextmanager
+    def serving_other_code(self):
+        start = len(self.statements())
+        yield
+        self._foreign.update(range(start, len(self.statements())))
+
+    def own_statements(self):
+        return [text for place, text in enumerate(self.statements()) if place not in self._foreign]
 
     def stop(self):
         self._process.kill()
